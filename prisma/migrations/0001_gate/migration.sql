@@ -1,0 +1,249 @@
+CREATE SCHEMA IF NOT EXISTS "public";
+
+CREATE TYPE "Role" AS ENUM ('reviewer', 'owner', 'auditor', 'admin');
+
+CREATE TYPE "Status" AS ENUM ('pending', 'approved', 'narrowed', 'dry_run_only', 'draft_only', 'executing', 'unknown', 'succeeded', 'failed', 'partial', 'denied', 'rejected', 'revision_requested', 'expired', 'withdrawn', 'revoked', 'stale');
+
+CREATE TYPE "Mode" AS ENUM ('live', 'dry_run', 'draft');
+
+CREATE TABLE "people" (
+    "id" UUID NOT NULL,
+    "email" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "passwordHash" TEXT,
+    "roles" "Role"[],
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "disabledAt" TIMESTAMPTZ(3),
+
+    CONSTRAINT "people_pkey" PRIMARY KEY ("id")
+);
+
+CREATE TABLE "teams" (
+    "id" UUID NOT NULL,
+    "name" TEXT NOT NULL,
+
+    CONSTRAINT "teams_pkey" PRIMARY KEY ("id")
+);
+
+CREATE TABLE "memberships" (
+    "personId" UUID NOT NULL,
+    "teamId" UUID NOT NULL,
+
+    CONSTRAINT "memberships_pkey" PRIMARY KEY ("personId","teamId")
+);
+
+CREATE TABLE "sessions" (
+    "tokenHash" TEXT NOT NULL,
+    "personId" UUID NOT NULL,
+    "expiresAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "sessions_pkey" PRIMARY KEY ("tokenHash")
+);
+
+CREATE TABLE "links" (
+    "tokenHash" TEXT NOT NULL,
+    "personId" UUID,
+    "expiresAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "links_pkey" PRIMARY KEY ("tokenHash")
+);
+
+CREATE TABLE "throttles" (
+    "key" VARCHAR(255) NOT NULL,
+    "points" INTEGER NOT NULL DEFAULT 0,
+    "expire" BIGINT,
+
+    CONSTRAINT "throttles_pkey" PRIMARY KEY ("key")
+);
+
+CREATE TABLE "agents" (
+    "id" UUID NOT NULL,
+    "name" TEXT NOT NULL,
+    "ownerPersonId" UUID,
+    "ownerTeamId" UUID,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "pausedAt" TIMESTAMPTZ(3),
+
+    CONSTRAINT "agents_pkey" PRIMARY KEY ("id")
+);
+
+CREATE TABLE "agent_keys" (
+    "id" UUID NOT NULL,
+    "agentId" UUID NOT NULL,
+    "tokenHash" TEXT NOT NULL,
+    "hint" TEXT NOT NULL,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "revokedAt" TIMESTAMPTZ(3),
+
+    CONSTRAINT "agent_keys_pkey" PRIMARY KEY ("id")
+);
+
+CREATE TABLE "authority" (
+    "id" BOOLEAN NOT NULL DEFAULT true,
+    "version" INTEGER NOT NULL DEFAULT 1,
+
+    CONSTRAINT "authority_pkey" PRIMARY KEY ("id")
+);
+
+CREATE TABLE "proposals" (
+    "id" UUID NOT NULL,
+    "agentId" UUID NOT NULL,
+    "type" TEXT NOT NULL,
+    "environment" TEXT NOT NULL,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+    "expiresAt" TIMESTAMPTZ(3) NOT NULL,
+    "revisesId" UUID,
+    "afterId" UUID,
+    "joinKey" TEXT NOT NULL,
+    "generation" INTEGER NOT NULL,
+    "actionKey" TEXT NOT NULL,
+    "effectKey" TEXT NOT NULL,
+    "targetKey" TEXT,
+    "runKey" TEXT,
+    "marks" TEXT[],
+    "hasFacts" BOOLEAN NOT NULL,
+    "turnsBefore" INTEGER NOT NULL,
+    "version" INTEGER NOT NULL,
+    "status" "Status" NOT NULL,
+    "mode" "Mode" NOT NULL,
+    "digest" TEXT NOT NULL,
+    "requirements" JSONB NOT NULL,
+    "audience" UUID[],
+    "approvals" UUID[],
+    "deadline" TIMESTAMPTZ(3),
+    "grantExpiresAt" TIMESTAMPTZ(3),
+    "attemptKey" TEXT,
+    "turn" INTEGER,
+    "leaseSeconds" INTEGER,
+    "redeemedAt" TIMESTAMPTZ(3),
+    "endedAt" TIMESTAMPTZ(3),
+    "blockMarks" TEXT[],
+    "blockUntil" TIMESTAMPTZ(3),
+
+    CONSTRAINT "proposals_pkey" PRIMARY KEY ("id")
+);
+
+CREATE TABLE "contents" (
+    "proposalId" UUID NOT NULL,
+    "hash" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "version" INTEGER NOT NULL,
+    "salt" TEXT NOT NULL,
+    "body" TEXT NOT NULL,
+
+    CONSTRAINT "contents_pkey" PRIMARY KEY ("proposalId","hash")
+);
+
+CREATE TABLE "decisions" (
+    "proposalId" UUID NOT NULL,
+    "version" INTEGER NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL,
+    "personId" UUID NOT NULL,
+    "kind" TEXT NOT NULL,
+    "reasons" TEXT[],
+    "contentHash" TEXT NOT NULL,
+
+    CONSTRAINT "decisions_pkey" PRIMARY KEY ("proposalId","version")
+);
+
+CREATE TABLE "events" (
+    "id" BIGSERIAL NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "type" TEXT NOT NULL,
+    "actorKind" TEXT NOT NULL,
+    "actorId" UUID,
+    "proposalId" UUID,
+    "data" JSONB NOT NULL,
+
+    CONSTRAINT "events_pkey" PRIMARY KEY ("id")
+);
+
+CREATE UNIQUE INDEX "people_email_key" ON "people"("email");
+
+CREATE UNIQUE INDEX "teams_name_key" ON "teams"("name");
+
+CREATE INDEX "sessions_personId_idx" ON "sessions"("personId");
+
+CREATE UNIQUE INDEX "agents_name_key" ON "agents"("name");
+
+CREATE UNIQUE INDEX "agent_keys_tokenHash_key" ON "agent_keys"("tokenHash");
+
+CREATE INDEX "agent_keys_agentId_idx" ON "agent_keys"("agentId");
+
+CREATE INDEX "proposals_effectKey_actionKey_idx" ON "proposals"("effectKey", "actionKey") WHERE ("endedAt" IS NULL);
+
+CREATE INDEX "proposals_agentId_idx" ON "proposals"("agentId") WHERE ("endedAt" IS NULL);
+
+CREATE INDEX "proposals_deadline_idx" ON "proposals"("deadline") WHERE (deadline IS NOT NULL);
+
+CREATE INDEX "proposals_blockMarks_idx" ON "proposals" USING GIN ("blockMarks") WHERE ("blockUntil" IS NOT NULL);
+
+CREATE INDEX "proposals_targetKey_idx" ON "proposals"("targetKey") WHERE ("blockUntil" IS NOT NULL);
+
+CREATE INDEX "proposals_revisesId_idx" ON "proposals"("revisesId") WHERE ("revisesId" IS NOT NULL);
+
+CREATE INDEX "proposals_afterId_idx" ON "proposals"("afterId") WHERE ("afterId" IS NOT NULL);
+
+CREATE INDEX "proposals_runKey_idx" ON "proposals"("runKey") WHERE ("runKey" IS NOT NULL);
+
+CREATE UNIQUE INDEX "proposals_joinKey_generation_key" ON "proposals"("joinKey", "generation");
+
+CREATE UNIQUE INDEX "proposals_effectKey_turn_key" ON "proposals"("effectKey", "turn") WHERE (turn IS NOT NULL);
+
+CREATE INDEX "events_proposalId_idx" ON "events"("proposalId");
+
+ALTER TABLE "memberships" ADD CONSTRAINT "memberships_personId_fkey" FOREIGN KEY ("personId") REFERENCES "people"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+ALTER TABLE "memberships" ADD CONSTRAINT "memberships_teamId_fkey" FOREIGN KEY ("teamId") REFERENCES "teams"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+ALTER TABLE "sessions" ADD CONSTRAINT "sessions_personId_fkey" FOREIGN KEY ("personId") REFERENCES "people"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+ALTER TABLE "links" ADD CONSTRAINT "links_personId_fkey" FOREIGN KEY ("personId") REFERENCES "people"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+ALTER TABLE "agents" ADD CONSTRAINT "agents_ownerPersonId_fkey" FOREIGN KEY ("ownerPersonId") REFERENCES "people"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+ALTER TABLE "agents" ADD CONSTRAINT "agents_ownerTeamId_fkey" FOREIGN KEY ("ownerTeamId") REFERENCES "teams"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+ALTER TABLE "agent_keys" ADD CONSTRAINT "agent_keys_agentId_fkey" FOREIGN KEY ("agentId") REFERENCES "agents"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+ALTER TABLE "proposals" ADD CONSTRAINT "proposals_agentId_fkey" FOREIGN KEY ("agentId") REFERENCES "agents"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+ALTER TABLE "contents" ADD CONSTRAINT "contents_proposalId_fkey" FOREIGN KEY ("proposalId") REFERENCES "proposals"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+ALTER TABLE "decisions" ADD CONSTRAINT "decisions_proposalId_fkey" FOREIGN KEY ("proposalId") REFERENCES "proposals"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+ALTER TABLE "events" ADD CONSTRAINT "events_proposalId_fkey" FOREIGN KEY ("proposalId") REFERENCES "proposals"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+
+-- What the Prisma schema cannot say.
+
+ALTER TABLE "agents" ADD CONSTRAINT "agents_one_owner"
+  CHECK (num_nonnulls("ownerPersonId", "ownerTeamId") = 1);
+
+CREATE FUNCTION refuse_rewrite() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+  RAISE EXCEPTION '% are append-only', TG_TABLE_NAME;
+END $$;
+
+CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON "decisions"
+  FOR EACH STATEMENT EXECUTE FUNCTION refuse_rewrite();
+CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON "events"
+  FOR EACH STATEMENT EXECUTE FUNCTION refuse_rewrite();
+
+INSERT INTO "authority" DEFAULT VALUES;
+
+-- It fires before the statement, so changes of authority take one lock first and cannot deadlock.
+CREATE FUNCTION raise_authority() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+  UPDATE "authority" SET "version" = "version" + 1;
+  RETURN NULL;
+END $$;
+
+CREATE TRIGGER raises_authority BEFORE INSERT OR UPDATE OR DELETE ON "people"
+  FOR EACH STATEMENT EXECUTE FUNCTION raise_authority();
+CREATE TRIGGER raises_authority BEFORE INSERT OR UPDATE OR DELETE ON "memberships"
+  FOR EACH STATEMENT EXECUTE FUNCTION raise_authority();
+CREATE TRIGGER raises_authority BEFORE INSERT OR UPDATE OR DELETE ON "agents"
+  FOR EACH STATEMENT EXECUTE FUNCTION raise_authority();
+CREATE TRIGGER raises_authority BEFORE INSERT OR UPDATE OR DELETE ON "agent_keys"
+  FOR EACH STATEMENT EXECUTE FUNCTION raise_authority();
