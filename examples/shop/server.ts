@@ -1,0 +1,68 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { getRequestListener } from "@hono/node-server";
+import { Hono, type Context } from "hono";
+import { z } from "zod";
+import { shopClient, type ShopClient } from "./client";
+import { ledgerPage } from "./page";
+import {
+  addOrder,
+  createStore,
+  findOrder,
+  newOrder,
+  refundOrder,
+  refundRequest,
+  touchOrder,
+  type Order,
+  type Refund,
+  type Refusal,
+  type Store,
+} from "./store";
+
+export interface RunningShop extends ShopClient {
+  url: string;
+  close: () => Promise<void>;
+}
+
+/** Starts a shop with fresh sample orders on loopback. Port 0 takes any free one. */
+export async function startShop(port = 0): Promise<RunningShop> {
+  const listener = getRequestListener(routes(createStore()).fetch, {
+    overrideGlobalObjects: false,
+  });
+  const server = createServer((request, response) => void listener(request, response));
+  await once(server.listen(port, "127.0.0.1"), "listening");
+
+  // Only a server on a unix socket has a string for an address.
+  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const close = async (): Promise<void> => {
+    server.close().closeAllConnections();
+    await once(server, "close");
+  };
+  return { ...shopClient(url), url, close };
+}
+
+function routes(store: Store): Hono {
+  return new Hono()
+    .get("/", (c) => c.html(ledgerPage(store)))
+    .get("/ledger", (c) => c.json(store.refunds))
+    .post("/orders", async (c) => reply(c, addOrder(store, newOrder.parse(await c.req.json()))))
+    .get("/orders/:id", (c) => reply(c, findOrder(store, c.req.param("id"))))
+    .post("/orders/:id/touch", (c) => reply(c, touchOrder(store, c.req.param("id"))))
+    .post("/refunds", async (c) => {
+      const request = refundRequest.parse(await c.req.json());
+      const conditions = {
+        idempotencyKey: c.req.header("idempotency-key"),
+        ifVersion: z.coerce.number().int().optional().parse(c.req.header("if-match")),
+      };
+      return reply(c, refundOrder(store, request, conditions));
+    })
+    .onError((error, c) => {
+      if (error instanceof z.ZodError) return c.json({ error: z.prettifyError(error) }, 422);
+      return c.json({ error: error.message }, error instanceof SyntaxError ? 400 : 500);
+    });
+}
+
+function reply(c: Context, answer: Order | Refund | Refusal): Response {
+  return "error" in answer ? c.json({ error: answer.error }, answer.status) : c.json(answer);
+}
