@@ -1,0 +1,16 @@
+/** A result, which a script may read. */
+export function print(text: string): void {
+  process.stdout.write(`${text}\n`);
+}
+
+/** Progress, warnings and errors, kept apart from results. */
+export function tell(text: string): void {
+  process.stderr.write(`${text}\n`);
+}
+
+/** One line that says why. Node.js leaves the message empty when every address of a host fails. */
+export function reasonOf(error: unknown): string {
+  if (error instanceof AggregateError) return reasonOf(error.errors[0]);
+  const text = error instanceof Error ? error.message : String(error);
+  return text.trim().replace(/\s+/g, " ").replace(/\.$/, "");
+}
