@@ -43,24 +43,25 @@ export async function startShop(port = 0): Promise<RunningShop> {
 }
 
 function routes(store: Store): Hono {
-  return new Hono()
-    .get("/", (c) => c.html(ledgerPage(store)))
-    .get("/ledger", (c) => c.json(store.refunds))
-    .post("/orders", async (c) => reply(c, addOrder(store, newOrder.parse(await c.req.json()))))
-    .get("/orders/:id", (c) => reply(c, findOrder(store, c.req.param("id"))))
-    .post("/orders/:id/touch", (c) => reply(c, touchOrder(store, c.req.param("id"))))
-    .post("/refunds", async (c) => {
-      const request = refundRequest.parse(await c.req.json());
-      const conditions = {
-        idempotencyKey: c.req.header("idempotency-key"),
-        ifVersion: z.coerce.number().int().optional().parse(c.req.header("if-match")),
-      };
-      return reply(c, refundOrder(store, request, conditions));
-    })
-    .onError((error, c) => {
-      if (error instanceof z.ZodError) return c.json({ error: z.prettifyError(error) }, 422);
-      return c.json({ error: error.message }, error instanceof SyntaxError ? 400 : 500);
-    });
+  const app = new Hono();
+  app.get("/", (c) => c.html(ledgerPage(store)));
+  app.get("/ledger", (c) => c.json(store.refunds));
+  app.post("/orders", async (c) => reply(c, addOrder(store, newOrder.parse(await c.req.json()))));
+  app.get("/orders/:id", (c) => reply(c, findOrder(store, c.req.param("id"))));
+  app.post("/orders/:id/touch", (c) => reply(c, touchOrder(store, c.req.param("id"))));
+  app.post("/refunds", async (c) => {
+    const request = refundRequest.parse(await c.req.json());
+    const conditions = {
+      idempotencyKey: c.req.header("idempotency-key"),
+      ifVersion: z.coerce.number().int().optional().parse(c.req.header("if-match")),
+    };
+    return reply(c, refundOrder(store, request, conditions));
+  });
+  app.onError((error, c) => {
+    if (error instanceof z.ZodError) return c.json({ error: z.prettifyError(error) }, 422);
+    return c.json({ error: error.message }, error instanceof SyntaxError ? 400 : 500);
+  });
+  return app;
 }
 
 function reply(c: Context, answer: Order | Refund | Refusal): Response {

@@ -1,0 +1,54 @@
+import { exactObject } from "./json.js";
+import type {
+  Execution,
+  Proposal,
+  ProposalRequest,
+  Redemption,
+  RedemptionRequest,
+  Report,
+} from "./protocol.js";
+import { isEndedRun, isExecution, isProposal, isRedemption, readReply } from "./replies.js";
+import type { Reply, Request } from "./transport.js";
+
+export type WaitOptions = Pick<Request, "waitSeconds" | "signal">;
+
+/** The agent API. Each call is sent once, and every one is safe to send again. */
+export interface Api {
+  propose: (request: ProposalRequest) => Promise<Proposal>;
+  proposal: (id: string, options?: WaitOptions) => Promise<Proposal>;
+  redeem: (id: string, request: RedemptionRequest, options?: WaitOptions) => Promise<Redemption>;
+  withdraw: (id: string) => Promise<Proposal>;
+  renew: (executionId: string, signal?: AbortSignal) => Promise<Execution>;
+  report: (executionId: string, report: Report) => Promise<Execution>;
+  endRun: (runId: string) => Promise<{ withdrawn: number }>;
+}
+
+const longestWaitSeconds = 30;
+
+export function createApi(send: (request: Request) => Promise<Reply>): Api {
+  async function call<Body>(
+    request: Pick<Request, "method" | "path" | "body">,
+    expected: (body: unknown) => body is Body,
+    { waitSeconds = 0, signal }: WaitOptions = {},
+  ): Promise<Body> {
+    const wait = Math.min(waitSeconds, longestWaitSeconds);
+    return readReply(await send({ ...request, waitSeconds: wait, signal }), expected);
+  }
+
+  return {
+    propose: (request) => call(post("/proposals", exactObject(request, "proposal")), isProposal),
+    proposal: (id, options) => call({ method: "GET", path: proposal(id) }, isProposal, options),
+    redeem: (id, request, options) => {
+      const body = exactObject(request, "redemption");
+      return call(post(`${proposal(id)}/redeem`, body), isRedemption, options);
+    },
+    withdraw: (id) => call(post(`${proposal(id)}/withdraw`), isProposal),
+    renew: (id, signal) => call(post(`${execution(id)}/renew`), isExecution, { signal }),
+    report: (id, report) => call(post(`${execution(id)}/outcome`, report), isExecution),
+    endRun: (id) => call(post(`/runs/${encodeURIComponent(id)}/end`), isEndedRun),
+  };
+}
+
+const post = (path: string, body: object = {}): Request => ({ method: "POST", path, body });
+const proposal = (id: string): string => `/proposals/${encodeURIComponent(id)}`;
+const execution = (id: string): string => `/executions/${encodeURIComponent(id)}`;

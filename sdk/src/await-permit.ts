@@ -1,0 +1,90 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { retry, type Connection } from "./connection.js";
+import type { Proposal, Status } from "./protocol.js";
+import { createRedeemer, type Call, type Redeemer, type Standing } from "./redeemer.js";
+
+const unsettled: Status[] = ["pending", "approved", "executing"];
+
+/** Refusals that leave the grant usable, but that no amount of waiting cures for this call. */
+const lastingRefusals: unknown[] = ["action_mismatch", "wrong_mode", "facts_missing"];
+
+const firstPause = 100;
+const longestPause = 1000;
+/** Each refusal is an audit event, so a refused grant is tried less and less often. */
+const longestPauseWhenRefused = 30_000;
+
+/**
+ * Follows a proposal until this call may run it, or it ends, or the wait does.
+ * If the call is cancelled meanwhile, withdraws it.
+ */
+export async function awaitPermit(
+  connection: Connection,
+  call: Call,
+  proposal: Proposal,
+): Promise<Standing> {
+  const redeemer = createRedeemer(connection, call);
+  try {
+    const standing = await follow(connection, call, redeemer, proposal);
+    if (!call.signal?.aborted || !unsettled.includes(standing.proposal.status)) return standing;
+  } catch (error) {
+    if (!call.signal?.aborted) throw error;
+  }
+  return redeemer.withdraw(proposal);
+}
+
+async function follow(
+  connection: Connection,
+  call: Call,
+  redeemer: Redeemer,
+  proposal: Proposal,
+): Promise<Standing> {
+  const { signal, waitUntil } = call;
+  let standing: Standing = { proposal };
+  let pause = 0;
+  let askedAt = 0;
+
+  async function ask(): Promise<Standing> {
+    const options = { signal, waitSeconds: (waitUntil - Date.now()) / 1000 };
+    if (shouldRedeem(call, standing)) return redeemer.redeem(standing.proposal, options);
+    const latest = await connection.api.proposal(proposal.id, options);
+    const stillGranted = latest.status === "approved";
+    return { proposal: latest, refusal: stillGranted ? standing.refusal : undefined };
+  }
+
+  while (canGoOn(standing)) {
+    const { status, grant, expiresAt } = standing.proposal;
+    const untriedGrant = status === "approved" && !standing.refusal;
+    if (!untriedGrant) {
+      if (Date.now() >= waitUntil) break;
+      // Counted from the last request's start, so a long poll is followed by the next at once.
+      const delay = Math.min(askedAt + pause, waitUntil, dueAt(call)) - Date.now();
+      if (delay > 0) await sleep(delay, undefined, { signal });
+    }
+
+    askedAt = Date.now();
+    const until = Math.min(waitUntil, Date.parse(grant?.expiresAt ?? expiresAt) || 0);
+    standing = await retry(connection, ask, { until, signal });
+
+    const longest = standing.refusal ? longestPauseWhenRefused : longestPause;
+    const unchanged = standing.proposal.status === status;
+    pause = Math.min(unchanged ? Math.max(pause * 2, firstPause) : firstPause, longest);
+  }
+  return standing;
+}
+
+function canGoOn({ proposal, permit, refusal }: Standing): boolean {
+  return !permit && unsettled.includes(proposal.status) && !lastingRefusals.includes(refusal?.code);
+}
+
+function shouldRedeem(call: Call, { proposal, refusal }: Standing): boolean {
+  // With no facts to read again, one request can both wait and redeem.
+  if (proposal.status === "pending") return !call.readFacts;
+  const knownTooEarly = refusal?.code === "too_early" && dueAt(call) !== Infinity;
+  return proposal.status === "approved" && !knownTooEarly;
+}
+
+/** The action's `notBefore`, while that is still ahead. */
+function dueAt({ action }: Call): number {
+  const time = Date.parse(action.notBefore ?? "");
+  return time > Date.now() ? time : Infinity;
+}

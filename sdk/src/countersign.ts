@@ -1,0 +1,79 @@
+import { connect, retry, type Connection } from "./connection.js";
+import { guard, type GuardedTool, type Tool } from "./guard.js";
+import type {
+  Execution,
+  Proposal,
+  ProposalRequest,
+  Redemption,
+  RedemptionRequest,
+  Report,
+} from "./protocol.js";
+import { recordOutcome } from "./record-outcome.js";
+import type { Settings } from "./settings.js";
+
+export interface RequestOptions {
+  /** How long the server waits, up to 30 seconds, while the proposal is pending. */
+  waitSeconds?: number;
+  /** Abandons the request, and withdraws nothing. */
+  signal?: AbortSignal;
+}
+
+/** One agent's client. Most programs need only `guard`; the other methods are the API's calls. */
+export class Countersign {
+  readonly #connection: Connection;
+
+  constructor(settings: Settings = {}) {
+    this.#connection = connect(settings);
+  }
+
+  /** Wraps a tool so that each call is proposed, and runs once if it is granted. */
+  guard<Params extends object, Result, Facts extends object | undefined = undefined>(
+    type: string,
+    tool: Tool<Params, Result, Facts>,
+  ): GuardedTool<Params, Result> {
+    return guard(this.#connection, type, tool);
+  }
+
+  propose(request: ProposalRequest): Promise<Proposal> {
+    const proposal = this.#withDefaults(request);
+    return retry(this.#connection, (api) => api.propose(proposal));
+  }
+
+  proposal(id: string, options: RequestOptions = {}): Promise<Proposal> {
+    return retry(this.#connection, (api) => api.proposal(id, options), options);
+  }
+
+  /** Uses the grant up. A refusal is thrown, with its code and the proposal as it now stands. */
+  redeem(
+    id: string,
+    request: RedemptionRequest,
+    options: RequestOptions = {},
+  ): Promise<Redemption> {
+    const redemption = this.#withDefaults(request);
+    return retry(this.#connection, (api) => api.redeem(id, redemption, options), options);
+  }
+
+  renew(executionId: string): Promise<Execution> {
+    return retry(this.#connection, (api) => api.renew(executionId));
+  }
+
+  /** Records how an execution ended, or settles one that is unknown. */
+  report(executionId: string, report: Report): Promise<Execution> {
+    return recordOutcome(this.#connection, executionId, report);
+  }
+
+  withdraw(id: string): Promise<Proposal> {
+    return retry(this.#connection, (api) => api.withdraw(id));
+  }
+
+  /** Withdraws the run's pending proposals and unused grants. */
+  endRun(runId: string): Promise<{ withdrawn: number }> {
+    return retry(this.#connection, (api) => api.endRun(runId));
+  }
+
+  #withDefaults<Request extends ProposalRequest | RedemptionRequest>(request: Request): Request {
+    const { environment, profile } = this.#connection;
+    const action = { ...request.action, environment: request.action.environment ?? environment };
+    return { ...request, action, profile: request.profile ?? profile };
+  }
+}

@@ -1,0 +1,148 @@
+import type { Json, JsonObject } from "./json.js";
+
+export type Mode = "live" | "dry_run" | "draft";
+
+export type ExecutionStatus = "executing" | "succeeded" | "failed" | "partial" | "unknown";
+
+export type GrantedStatus = "approved" | "narrowed" | "dry_run_only" | "draft_only";
+
+/** The ways in which a proposal ends with nothing having run. */
+export type UnexecutedStatus =
+  "rejected" | "denied" | "expired" | "withdrawn" | "revoked" | "stale" | "revision_requested";
+
+export type Status = "pending" | GrantedStatus | ExecutionStatus | UnexecutedStatus;
+
+export interface Target {
+  type: string;
+  id: string;
+}
+
+export interface ActionRequest {
+  type: string;
+  /** `production` when absent. */
+  environment?: string;
+  target?: Target;
+  params: object;
+  onBehalfOf?: string;
+  /** An ISO 8601 time. */
+  notBefore?: string;
+}
+
+export interface Action extends ActionRequest {
+  environment: string;
+  params: JsonObject;
+}
+
+/** What the agent is made of. A grant is stale once this changes. */
+export interface Profile {
+  model?: string;
+  tools?: string[];
+  repositories?: string[];
+}
+
+export interface Evidence {
+  title: string;
+  text?: string;
+  url?: string;
+  restricted?: boolean;
+}
+
+export interface Run {
+  id: string;
+  /** The steps that the agent means to take afterwards. */
+  next?: string[];
+  /** Opaque, and returned to this agent only. */
+  state?: string;
+}
+
+/** All that goes with an action when it is proposed, apart from its facts. */
+export interface ProposalDetails {
+  /** Names this one action. Sent again, from any process, it returns the same proposal. */
+  key?: string;
+  note?: string;
+  uncertainty?: string;
+  evidence?: Evidence[];
+  run?: Run;
+  /** The id of the proposal that this one replaces. */
+  revises?: string;
+  /** The id of a proposal that must succeed first. */
+  after?: string;
+  expiresInSeconds?: number;
+}
+
+export interface ProposalRequest extends ProposalDetails {
+  action: ActionRequest;
+  facts?: object;
+  modes?: Mode[];
+  profile?: Profile;
+}
+
+export interface Proposal {
+  id: string;
+  status: Status;
+  /** The packet: the page on which a reviewer decides. */
+  url: string;
+  digest: string;
+  action: Action;
+  expiresAt: string;
+  grant?: Grant;
+  feedback?: Feedback;
+  execution?: Execution;
+  revisedBy?: string;
+  run?: Run;
+}
+
+export interface Grant {
+  action: Action;
+  mode: Mode;
+  expiresAt: string;
+}
+
+export interface Feedback {
+  code: string;
+  reasons: string[];
+  note?: string;
+  /** Fit to hand to a model. */
+  message: string;
+}
+
+export interface RedemptionRequest {
+  /** Random, and never stored. Sent again, it returns the same execution. */
+  attempt: string;
+  action: ActionRequest;
+  facts?: object;
+  profile?: Profile;
+  mode?: Mode;
+  leaseSeconds?: number;
+}
+
+export interface Execution {
+  id: string;
+  status: ExecutionStatus;
+  mode: Mode;
+  idempotencyKey: string;
+  startedAt: string;
+  leaseExpiresAt?: string;
+  finishedAt?: string;
+  result?: Json;
+  /** Why the record holds no result. */
+  resultOmitted?: string;
+  items?: Item<Json>[];
+}
+
+/** A new execution, with the action that it may perform. */
+export interface Redemption extends Execution {
+  action: Action;
+}
+
+/** How one part of a batch ended. */
+export interface Item<Result = unknown> {
+  id?: string;
+  status: "succeeded" | "failed" | "unknown";
+  result?: Result;
+}
+
+export type Report = ({ status: Item["status"] } | { items: Item[] }) & {
+  result?: unknown;
+  resultOmitted?: string;
+};

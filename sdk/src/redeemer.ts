@@ -1,0 +1,108 @@
+import { randomUUID } from "node:crypto";
+import { isDeepStrictEqual } from "node:util";
+import type { WaitOptions } from "./api.js";
+import { retry, type Connection } from "./connection.js";
+import { CountersignError, hasCode } from "./error.js";
+import type { JsonObject } from "./json.js";
+import type { Action, Proposal, Redemption } from "./protocol.js";
+import { recordOutcome } from "./record-outcome.js";
+
+/** One call of a guarded tool. */
+export interface Call {
+  action: Action;
+  readFacts?: () => Promise<JsonObject>;
+  leaseSeconds: number;
+  /** The time at which to stop waiting. */
+  waitUntil: number;
+  signal?: AbortSignal;
+}
+
+/** Where a call stands. Only a `permit` lets the tool run. */
+export interface Standing {
+  proposal: Proposal;
+  refusal?: CountersignError;
+  permit?: Permit;
+}
+
+export interface Permit {
+  redemption: Redemption;
+  /** The facts that the server checked. */
+  facts?: JsonObject;
+}
+
+export interface Redeemer {
+  /** Reads the facts and tries once. */
+  redeem: (proposal: Proposal, options: WaitOptions) => Promise<Standing>;
+  /** Makes sure that this call leaves neither a grant nor an open execution behind. */
+  withdraw: (proposal: Proposal) => Promise<Standing>;
+}
+
+/** Holds one call's `attempt`, and remembers the tries that may have worked without an answer. */
+export function createRedeemer(connection: Connection, call: Call): Redeemer {
+  const { api, profile } = connection;
+  const { action, leaseSeconds } = call;
+  const request = { attempt: randomUUID(), action, profile, leaseSeconds };
+  let unanswered: { facts?: JsonObject }[] = [];
+
+  async function present(
+    proposal: Proposal,
+    facts: JsonObject | undefined,
+    options?: WaitOptions,
+  ): Promise<Standing> {
+    try {
+      const redemption = await api.redeem(proposal.id, { ...request, facts }, options);
+      requireMatch(redemption, action);
+      return { proposal, permit: { redemption, facts } };
+    } catch (error) {
+      if (!(error instanceof CountersignError && error.proposal)) throw error;
+      const undecided = error.code === "not_granted" && error.proposal.status === "pending";
+      return { proposal: error.proposal, refusal: undecided ? undefined : error };
+    }
+  }
+
+  async function redeem(proposal: Proposal, options: WaitOptions): Promise<Standing> {
+    const facts = await call.readFacts?.();
+    call.signal?.throwIfAborted();
+    unanswered.push({ facts });
+    const standing = await present(proposal, facts, options);
+
+    // A repeated attempt gets its execution back unchecked, so the facts must not have moved since.
+    const moved = unanswered.some((earlier) => !isDeepStrictEqual(earlier.facts, facts));
+    if (!standing.permit) unanswered = [];
+    return moved ? release(standing, "The facts changed while the server was away") : standing;
+  }
+
+  async function withdraw(proposal: Proposal): Promise<Standing> {
+    try {
+      return { proposal: await retry(connection, () => api.withdraw(proposal.id)) };
+    } catch (error) {
+      if (!hasCode(error, "already_redeemed")) throw error;
+    }
+    // The execution may be this call's own, which only repeating the attempt can tell.
+    const [tried] = unanswered;
+    if (!tried) return { proposal: await retry(connection, () => api.proposal(proposal.id)) };
+    const standing = await retry(connection, () => present(proposal, tried.facts));
+    return release(standing, "The call was cancelled");
+  }
+
+  /** Closes an execution that will not run, so that it does not lapse into `unknown`. */
+  async function release(standing: Standing, why: string): Promise<Standing> {
+    if (!standing.permit) return standing;
+    const execution = await recordOutcome(connection, standing.permit.redemption.id, {
+      status: "failed",
+      result: { error: `${why}, so the tool did not run` },
+    });
+    return { proposal: { ...standing.proposal, status: execution.status, execution } };
+  }
+
+  return { redeem, withdraw };
+}
+
+function requireMatch(redemption: Redemption, action: Action): void {
+  if (redemption.mode === "live" && isDeepStrictEqual(redemption.action, action)) return;
+  throw new CountersignError(
+    "bad_reply",
+    "The server granted another action or mode than this call asked for, so nothing ran. " +
+      "Check that COUNTERSIGN_URL leads to Countersign, and that this SDK came from that server.",
+  );
+}

@@ -1,0 +1,37 @@
+import type { ExecutionStatus, Item, Report } from "./protocol.js";
+
+// A registered symbol, so that a failure is not taken for a result by another copy of the SDK.
+const reported: unique symbol = Symbol.for("countersign.report");
+
+/** What a tool returns when it has more to say than "this succeeded". */
+export interface ToolReport {
+  readonly [reported]: Report;
+}
+
+/** Return this when the action certainly did not happen. If in doubt, throw. */
+export function failed(reason: string, details?: unknown): ToolReport {
+  return { [reported]: { status: "failed", result: { error: reason, details } } };
+}
+
+/** Return this to say how each item of a batch ended. */
+export function batch(items: Item[]): ToolReport {
+  return { [reported]: items.length > 0 ? { items } : { status: "succeeded" } };
+}
+
+export function reportOf(returned: unknown): Report {
+  return isToolReport(returned) ? returned[reported] : { status: "succeeded", result: returned };
+}
+
+export function statusOf(report: Report): Exclude<ExecutionStatus, "executing"> {
+  if ("status" in report) return report.status;
+  const count = (status: Item["status"]): number =>
+    report.items.filter((item) => item.status === status).length;
+  const [succeeded, failures] = [count("succeeded"), count("failed")];
+  if (succeeded + failures < report.items.length) return "unknown";
+  if (failures === 0) return "succeeded";
+  return succeeded === 0 ? "failed" : "partial";
+}
+
+function isToolReport(value: unknown): value is ToolReport {
+  return typeof value === "object" && value !== null && reported in value;
+}
