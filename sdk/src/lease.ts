@@ -1,5 +1,5 @@
 import type { Api } from "./api.js";
-import { hasCode } from "./error.js";
+import { CountersignError } from "./error.js";
 
 /**
  * Renews an execution's lease until the work ends. A lost lease does not stop the work: the
@@ -23,7 +23,8 @@ export async function withLease<Result>(
       await api.renew(lease.executionId, ended.signal);
       renewIn(interval);
     } catch (error) {
-      if (!hasCode(error, "outcome_unresolved")) renewIn(Math.min(interval / 4, 1000));
+      const lost = error instanceof CountersignError && error.status === 409;
+      if (!lost) renewIn(Math.min(interval / 4, 1000));
     }
   }
 

@@ -75,8 +75,8 @@ export function outcomeOf(proposal: Proposal, refusal?: CountersignError): Outco
       return { ...ending, proposal, message: describeEnding(ending, proposal) };
     }
     default: {
-      const why = proposal.feedback?.message ?? unexecuted[status];
-      return { status, proposal, message: `This action did not run. ${why}` };
+      const message = proposal.feedback?.message ?? `Nothing ran. ${unexecuted[status]}`;
+      return { status, proposal, message };
     }
   }
 }

@@ -52,7 +52,7 @@ export interface Run {
   /** The steps that the agent means to take afterwards. */
   next?: string[];
   /** Opaque, and returned to this agent only. */
-  state?: string;
+  state?: Json;
 }
 
 /** All that goes with an action when it is proposed, apart from its facts. */

@@ -1,0 +1,157 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { inspect } from "node:util";
+import { Countersign } from "@countersign/sdk";
+import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
+
+interface Answer {
+  status?: number;
+  headers?: Record<string, string>;
+  body?: unknown;
+}
+
+const action = { type: "mail.send", environment: "production", params: { to: "ada" } };
+const expiresAt = "2099-01-01T00:00:00Z";
+const approved = { id: "p", status: "approved", url: "/p", digest: "d", action, expiresAt };
+const execution = { id: "e", status: "executing", mode: "live", idempotencyKey: "k", action };
+const sensible: Record<string, Answer> = {
+  proposals: { status: 201, body: approved },
+  redeem: { body: execution },
+  outcome: { body: { ...execution, status: "succeeded" } },
+};
+
+/** Calls a guarded tool against a server that answers sensibly, apart from `answers`. */
+async function callWith(answers: Record<string, Answer>, root = "") {
+  const paths: string[] = [];
+  const server = createServer((request, response) => {
+    const [path] = request.url!.split("?");
+    paths.push(path);
+    const { status = 200, headers, body } = { ...sensible, ...answers }[path.split("/").at(-1)!];
+    response.writeHead(status, headers).end(typeof body === "string" ? body : JSON.stringify(body));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => server.close().closeAllConnections());
+
+  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}${root}`;
+  const run = vi.fn(() => "sent");
+  const send = new Countersign({ url, key: "key", retrySeconds: 0 }).guard("mail.send", { run });
+  return { outcome: send(action.params, { waitSeconds: 0 }), run, paths };
+}
+
+test("sensible answers run the tool once", async () => {
+  const { outcome, run } = await callWith({});
+
+  expect(await outcome).toMatchObject({ status: "succeeded", result: "sent" });
+  expect(run).toHaveBeenCalledOnce();
+});
+
+const nonsense: Record<string, Answer> = {
+  "an empty object": { body: {} },
+  null: { body: null },
+  "no body": { status: 204 },
+  "a sign-in page": { headers: { "content-type": "text/html" }, body: "<h1>Sign in</h1>" },
+  "a proxy's refusal": { status: 403, body: "Forbidden" },
+  "half of its JSON": { body: JSON.stringify(execution).slice(0, 40) },
+  "an unknown status": { body: { ...approved, ...execution, status: "fine" } },
+  "a redirect": { status: 307, headers: { location: "/elsewhere/redeem" }, body: execution },
+};
+
+describe.each(["proposals", "redeem"])("when %s answers with", (step) => {
+  test.each(Object.entries(nonsense))("%s, nothing runs", async (_, answer) => {
+    const { outcome, run, paths } = await callWith({ [step]: answer });
+
+    await expect(outcome).rejects.toMatchObject({
+      code: "bad_reply",
+      message: expect.stringContaining("COUNTERSIGN_URL"),
+    });
+    expect(run).not.toHaveBeenCalled();
+    expect(paths).not.toContain("/elsewhere/redeem");
+  });
+});
+
+test.each(
+  Object.entries({
+    "other params": { action: { ...action, params: { to: "eve" } } },
+    "an added param": { action: { ...action, params: { to: "ada", bcc: "eve" } } },
+    "another type": { action: { ...action, type: "mail.delete" } },
+    "another environment": { action: { ...action, environment: "staging" } },
+    "an added target": { action: { ...action, target: { type: "list", id: "all" } } },
+    "no action": { action: undefined },
+    "no idempotency key": { idempotencyKey: "" },
+    "a dry run's mode": { mode: "dry_run" },
+    "a finished execution": { status: "succeeded" },
+  }),
+)("a redemption with %s runs nothing", async (_, change) => {
+  const { outcome, run } = await callWith({ redeem: { body: { ...execution, ...change } } });
+
+  await expect(outcome).rejects.toMatchObject({ code: "bad_reply" });
+  expect(run).not.toHaveBeenCalled();
+});
+
+test.each(["narrowed", "dry_run_only", "draft_only"])("a %s grant runs nothing", async (status) => {
+  const { outcome, run, paths } = await callWith({ proposals: { body: { ...approved, status } } });
+
+  await expect(outcome).rejects.toMatchObject({ code: "unsupported_grant" });
+  expect(run).not.toHaveBeenCalled();
+  expect(paths).toEqual(["/api/v1/proposals"]);
+});
+
+test("only a live execution counts as already done", async () => {
+  const finished = (mode: string) => {
+    const body = { ...approved, status: "succeeded" };
+    return callWith({
+      proposals: { body: { ...body, execution: { ...execution, status: "succeeded", mode } } },
+    });
+  };
+
+  await expect((await finished("live")).outcome).resolves.toMatchObject({ alreadyDone: true });
+  await expect((await finished("dry_run")).outcome).rejects.toMatchObject({
+    code: "unsupported_grant",
+  });
+});
+
+test("nonsense in reply to the report does not cost the caller the result", async () => {
+  const { outcome } = await callWith({ outcome: { body: {} } });
+
+  expect(await outcome).toMatchObject({
+    status: "succeeded",
+    result: "sent",
+    reportError: { code: "bad_reply" },
+  });
+});
+
+test("a path in the server's address is kept", async () => {
+  const { outcome, paths } = await callWith({}, "/gate/");
+  await outcome;
+
+  expect(paths[0]).toBe("/gate/api/v1/proposals");
+});
+
+describe("settings", () => {
+  const url = "http://127.0.0.1:4300";
+  afterEach(() => void vi.unstubAllEnvs());
+
+  test("a missing or malformed one is named", () => {
+    vi.stubEnv("COUNTERSIGN_URL", undefined).stubEnv("COUNTERSIGN_KEY", undefined);
+
+    expect(() => new Countersign({ key: "key" })).toThrow("COUNTERSIGN_URL");
+    expect(() => new Countersign({ url: "localhost:4300", key: "key" })).toThrow("COUNTERSIGN_URL");
+    expect(() => new Countersign({ url })).toThrow("COUNTERSIGN_KEY");
+    expect(() => new Countersign({ url, key: "two\nlines" })).toThrow("COUNTERSIGN_KEY");
+  });
+
+  test("they come from the environment, and printing the client does not show the key", () => {
+    vi.stubEnv("COUNTERSIGN_URL", url).stubEnv("COUNTERSIGN_KEY", "a-secret\n");
+
+    expect(inspect(new Countersign(), { depth: null, showHidden: true })).not.toContain("a-secret");
+  });
+
+  test("a lease that the server would refuse is refused before anyone is asked", () => {
+    const guard = (leaseSeconds: number) => () =>
+      new Countersign({ url, key: "key" }).guard("mail.send", { run: vi.fn(), leaseSeconds });
+
+    for (const seconds of [0, 1.5, 86_401, NaN]) expect(guard(seconds)).toThrow("leaseSeconds");
+    for (const seconds of [1, 86_400]) expect(guard(seconds)).not.toThrow();
+  });
+});
