@@ -25,7 +25,7 @@ export async function createDataFolder(folder: string): Promise<void> {
     await access(folder, constants.W_OK);
   } catch (error) {
     throw new Fault(
-      "invalid",
+      "invalid_input",
       `Cannot use the data folder ${folder} (${reasonOf(error)}). Set COUNTERSIGN_DATA_DIR to a folder that you can write to.`,
     );
   }
@@ -43,7 +43,7 @@ export async function storedSecret(folder: string): Promise<string> {
   const secret = (await readFile(file, "utf8")).trim();
   if (secret.length < shortestSecret) {
     throw new Fault(
-      "invalid",
+      "invalid_input",
       `The secret in ${file} is damaged. Restore it, or delete it to get a new one, which signs everyone out.`,
     );
   }

@@ -14,3 +14,14 @@ export function reasonOf(error: unknown): string {
   const text = error instanceof Error ? error.message : String(error);
   return text.trim().replace(/\s+/g, " ").replace(/\.$/, "");
 }
+
+export function printTable(headings: string[], rows: string[][]): void {
+  const lines = [headings, ...rows].map((row) => row.map((cell) => cell || "-"));
+  const widths = headings.map((_, column) =>
+    lines.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0),
+  );
+  for (const row of lines) {
+    const cells = row.map((cell, column) => cell.padEnd(widths[column] ?? 0));
+    print(cells.join("  ").trimEnd());
+  }
+}

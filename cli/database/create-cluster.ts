@@ -42,7 +42,7 @@ async function admit(account: Account, dataFolder: string): Promise<void> {
   const { ok } = await runProgram("/bin/sh", ["-c", 'cd "$0"', dataFolder], account);
   if (!ok) {
     throw new Fault(
-      "invalid",
+      "invalid_input",
       `PostgreSQL runs as the postgres account, which cannot enter ${dataFolder}. Set COUNTERSIGN_DATA_DIR to a place that it can reach, such as /var/lib/countersign.`,
     );
   }

@@ -31,10 +31,15 @@ export async function migrate(url: string): Promise<void> {
     // Out of Ctrl-C's reach: Prisma will not resume a migration that was cut short.
     detached: process.platform !== "win32",
   });
-  if (!ok) {
-    const reason = reasonOf(/Error:(.*)/s.exec(output)?.[1] ?? output);
-    throw new Fault("unavailable", `The database could not be migrated: ${reason}.`);
+  if (!ok) throw new Fault("unavailable", explain(output));
+}
+
+function explain(prismaOutput: string): string {
+  if (prismaOutput.includes("P3005")) {
+    return "The database holds other tables. Give Countersign an empty one in DATABASE_URL.";
   }
+  const reason = reasonOf(/Error:(.*)/s.exec(prismaOutput)?.[1] ?? prismaOutput);
+  return `The database could not be migrated: ${reason}.`;
 }
 
 export function refusalToUse(state: DatabaseState, known: string[]): string | undefined {

@@ -17,11 +17,11 @@ import {
 export interface PrivateCluster {
   url: string;
   /** Refuses if another process serves from this cluster. */
-  claimService(): Promise<void>;
+  claimService: () => Promise<void>;
   /** Settles, with what to tell the operator, if the server goes away while it is in use. */
   lost: Promise<Fault>;
   /** Stops the server, unless another process still uses it. */
-  leave(): Promise<void>;
+  leave: () => Promise<void>;
 }
 
 // Advisory locks end with their connection, so a process that is killed leaves no claim behind.

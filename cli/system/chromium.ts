@@ -15,7 +15,10 @@ export async function findOrInstallChromium(): Promise<string> {
   const chosen = process.env.COUNTERSIGN_CHROMIUM;
   if (chosen) {
     if (isProgram(chosen)) return chosen;
-    throw new Fault("invalid", `COUNTERSIGN_CHROMIUM must name a program, and ${chosen} is none.`);
+    throw new Fault(
+      "invalid_input",
+      `COUNTERSIGN_CHROMIUM must name a program, and ${chosen} is none.`,
+    );
   }
   return findOrInstall({
     name: "Chromium",

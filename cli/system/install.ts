@@ -1,5 +1,6 @@
 import { createInterface } from "node:readline";
 import { Fault } from "@/lib/platform/fault";
+import { ending } from "../lifetime";
 import { tell } from "../print";
 import { isRoot } from "./account";
 import { findProgram } from "./find-program";
@@ -24,6 +25,7 @@ export async function findOrInstall<Found>(software: Software<Found>): Promise<F
 
   const ways = waysToInstall(software);
   for (const commands of ways) {
+    ending.throwIfAborted();
     if (!(await canRun(commands))) continue;
     tell(`${software.name} is missing. Countersign will install it with: ${asTyped(commands)}`);
     if (process.stdin.isTTY && !(await agrees())) break;
@@ -85,6 +87,7 @@ function agrees(): Promise<boolean> {
 async function runInOrder(commands: Command[]): Promise<void> {
   const env = { ...process.env, DEBIAN_FRONTEND: "noninteractive" };
   for (const [program, ...args] of commands) {
+    ending.throwIfAborted();
     // One broken source fails `apt-get update` and may not matter, so only the result is judged.
     await runProgram(program, args, { env, stdio: ["inherit", process.stderr, process.stderr] });
   }

@@ -1,0 +1,70 @@
+import { Command } from "commander";
+import {
+  addAgent,
+  listAgents,
+  pauseAgent,
+  replaceAgentKey,
+  resumeAgent,
+} from "@/lib/agents/manage-agents";
+import { operator } from "@/lib/platform/audit";
+import { operate } from "../open-installation";
+import { print, printTable, tell } from "../print";
+
+export const agentCommand = new Command("agent").description("manage the agents that propose");
+
+agentCommand
+  .command("add <name>")
+  .description("register an agent, and print its key")
+  .requiredOption("--owner <owner>", "a person's email or a team's name")
+  .action((name: string, { owner }: { owner: string }) =>
+    operate(async () => {
+      const { key, warning } = await addAgent(operator, { name, owner });
+      if (warning) tell(warning);
+      tell(`Added ${name}. Its key is shown only this once:`);
+      print(key);
+    }),
+  );
+
+agentCommand
+  .command("list")
+  .description("list every agent")
+  .action(() =>
+    operate(async () => {
+      const agents = await listAgents(operator);
+      printTable(
+        ["NAME", "OWNER", "STATUS"],
+        agents.map(({ name, owner, paused }) => [name, owner, paused ? "paused" : "active"]),
+      );
+    }),
+  );
+
+agentCommand
+  .command("pause <name>")
+  .description("stop an agent from acting until it is resumed")
+  .action((name: string) =>
+    operate(async () => {
+      await pauseAgent(operator, name);
+      tell(`Paused ${name}.`);
+    }),
+  );
+
+agentCommand
+  .command("resume <name>")
+  .description("let a paused agent act again")
+  .action((name: string) =>
+    operate(async () => {
+      await resumeAgent(operator, name);
+      tell(`Resumed ${name}.`);
+    }),
+  );
+
+agentCommand
+  .command("new-key <name>")
+  .description("replace an agent's key, and print the new one")
+  .action((name: string) =>
+    operate(async () => {
+      const { key } = await replaceAgentKey(operator, name);
+      tell(`The old key of ${name} no longer works. The new one is shown only this once:`);
+      print(key);
+    }),
+  );

@@ -1,0 +1,71 @@
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { build, targets } from "./build.mjs";
+import { root, run, SetupError, tool } from "./run.mjs";
+import { runTests } from "./test.mjs";
+
+const tsx = "tsx/dist/cli.mjs";
+
+/** @type {Record<string, (args: string[]) => Promise<number>>} */
+const tasks = {
+  async build() {
+    await build(targets.everything);
+    return 0;
+  },
+  async cli(args) {
+    const serves = args[0] === "start" || args[0] === "demo";
+    await build(serves ? targets.everything : targets.command);
+    // In the folder where the user typed, and in this process, which the command itself ends.
+    const command = join(root, "dist", "cli.js");
+    process.chdir(process.env.INIT_CWD ?? ".");
+    process.argv = [process.execPath, command, ...args];
+    await import(pathToFileURL(command).href);
+    return 0;
+  },
+  async dev() {
+    await build(targets.development);
+    return run(tool(tsx, "watch", "--clear-screen=false", "cli/main.ts", "start", "--dev"));
+  },
+  async test(args) {
+    if (args.length > 0) {
+      throw new SetupError(
+        "To run one file, use `npx vitest run FILE` or `npx playwright test FILE`.",
+      );
+    }
+    await build(targets.everything);
+    return runTests();
+  },
+  async bench(args) {
+    await build(targets.everything);
+    return run(tool(tsx, "bench/main.ts", ...args));
+  },
+  async format(args) {
+    await build(targets.source);
+    const mode = args.length > 0 ? args : ["--write"];
+    return run(tool("prettier/bin/prettier.cjs", ...mode, "."));
+  },
+  async lint(args) {
+    await build(targets.source);
+    return run(tool("eslint/bin/eslint.js", "--max-warnings", "0", ...args, "."));
+  },
+  async typecheck(args) {
+    await build(targets.source);
+    return run(tool("typescript/bin/tsc", ...args));
+  },
+};
+
+/**
+ * Does what the task needs first, then the task, and gives the exit code.
+ * @param {string} name
+ * @param {string[]} args
+ */
+export async function runTask(name, args) {
+  try {
+    const task = tasks[name];
+    if (!task) throw new SetupError(`Name one of these tasks: ${Object.keys(tasks).join(", ")}.`);
+    return await task(args);
+  } catch (error) {
+    console.error(error instanceof SetupError ? error.message : error);
+    return 1;
+  }
+}
