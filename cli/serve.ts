@@ -4,11 +4,7 @@ import { defer, endWith } from "./lifetime";
 
 /** Serves the open runtime until the command ends. */
 export async function serve(options: { host: string; port: number; dev: boolean }): Promise<void> {
-  // React and Next.js read these as they load, which is one reason to load the server late.
-  Object.assign(process.env, {
-    NODE_ENV: options.dev ? "development" : "production",
-    NEXT_TELEMETRY_DISABLED: "1",
-  });
+  // Loaded late, so that the other commands start fast.
   const { startServer } = await import("@/server/start");
   const server = await startServer(options);
   defer(() => server.stop());

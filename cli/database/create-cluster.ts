@@ -5,11 +5,11 @@ import { reasonOf } from "../print";
 import { postgresAccount, type Account } from "../system/account";
 import { runProgram } from "../system/run-program";
 import { superuser, type Layout } from "./cluster-layout";
-import { findOrInstallPostgres } from "./find-postgres";
+import { anyPostgres } from "./find-postgres";
 
 /** Runs `initdb` beside the cluster's place and moves the result in, so none is ever half made. */
 export async function createCluster({ dataFolder, cluster }: Layout): Promise<void> {
-  const programs = await findOrInstallPostgres();
+  const programs = await anyPostgres();
   const account = await postgresAccount();
   if (account) await admit(account, dataFolder);
 

@@ -7,36 +7,48 @@ import { runProgram } from "../system/run-program";
 
 export const oldestPostgres = 15;
 
-/** Folders that hold one installation per version: Debian's, Homebrew's and Red Hat's. */
+const condaShelf = join(defaultDataFolder(), "conda");
+
+/** Folders that hold one installation per version: Debian's, Homebrew's, Red Hat's and ours. */
 const shelves = [
   { folder: "/usr/lib/postgresql", entry: /^\d+$/ },
   { folder: "/opt/homebrew/opt", entry: /^postgresql/ },
   { folder: "/usr/local/opt", entry: /^postgresql/ },
   { folder: "/home/linuxbrew/.linuxbrew/opt", entry: /^postgresql/ },
   { folder: "/usr", entry: /^pgsql-\d+$/ },
+  { folder: condaShelf, entry: /^postgresql/ },
 ];
 
-const condaPrefix = (): string => join(defaultDataFolder(), "conda");
+/** The folder of the programs that a new cluster will use. */
+export function anyPostgres(): Promise<string> {
+  return findOrInstall({
+    name: `PostgreSQL ${oldestPostgres} or later`,
+    find: () => findPostgres((major) => major >= oldestPostgres),
+    apt: `postgresql (>= ${oldestPostgres})`,
+    brew: ["postgresql@17"],
+    conda: { spec: `postgresql>=${oldestPostgres}`, prefix: join(condaShelf, "postgresql") },
+  });
+}
 
-/** The folder of the first PostgreSQL server on this machine whose major version suits. */
-export async function findPostgres(suits: (major: number) => boolean): Promise<string | undefined> {
-  for (const folder of [...pathFolders(), ...(await shelved()), join(condaPrefix(), "bin")]) {
+/** A cluster opens only with the major version that created it. */
+export function postgresOfVersion(version: number): Promise<string> {
+  return findOrInstall({
+    name: `PostgreSQL ${version}, which the data folder needs,`,
+    find: () => findPostgres((major) => major === version),
+    apt: `postgresql-${version}`,
+    brew: [`postgresql@${version}`],
+    conda: { spec: `postgresql=${version}`, prefix: join(condaShelf, `postgresql-${version}`) },
+  });
+}
+
+async function findPostgres(suits: (major: number) => boolean): Promise<string | undefined> {
+  for (const folder of [...pathFolders(), ...(await shelved())]) {
     if (!isProgram(join(folder, "initdb"))) continue;
     const programs = dirname(await realpath(join(folder, "initdb")));
     const { output } = await runProgram(join(programs, "postgres"), ["--version"]);
     if (suits(Number(/\(PostgreSQL\) (\d+)/.exec(output)?.[1]))) return programs;
   }
   return undefined;
-}
-
-export function findOrInstallPostgres(): Promise<string> {
-  return findOrInstall({
-    name: `PostgreSQL ${oldestPostgres} or later`,
-    find: () => findPostgres((major) => major >= oldestPostgres),
-    apt: `postgresql (>= ${oldestPostgres})`,
-    brew: ["postgresql@17"],
-    conda: { spec: `postgresql>=${oldestPostgres}`, prefix: condaPrefix() },
-  });
 }
 
 async function shelved(): Promise<string[]> {

@@ -8,7 +8,7 @@ import { postgresAccount } from "../system/account";
 import { isAlive } from "../system/is-alive";
 import { runProgram } from "../system/run-program";
 import { clusterPort, type Layout } from "./cluster-layout";
-import { findPostgres } from "./find-postgres";
+import { postgresOfVersion } from "./find-postgres";
 
 /** The id of the cluster's server, if it runs. After a crash its file may name any process. */
 export async function runningPostgres({ cluster }: Layout): Promise<number | undefined> {
@@ -21,7 +21,8 @@ export async function runningPostgres({ cluster }: Layout): Promise<number | und
 
 /** Starts the server in a session of its own: it outlives Ctrl-C until its users have drained. */
 export async function spawnPostgres(layout: Layout): Promise<{ hasExited(): boolean }> {
-  const programs = await programsFor(layout);
+  const version = Number(await readFile(join(layout.cluster, "PG_VERSION"), "utf8"));
+  const programs = await postgresOfVersion(version);
   const account = await postgresAccount();
   await rm(join(layout.cluster, "postmaster.pid"), { force: true });
   await rm(join(layout.socketFolder, `.s.PGSQL.${clusterPort}.lock`), { force: true });
@@ -61,16 +62,6 @@ export async function stopPostgres(layout: Layout): Promise<void> {
   if (layout.socketFolder !== layout.cluster) {
     await rm(layout.socketFolder, { recursive: true, force: true });
   }
-}
-
-async function programsFor({ cluster }: Layout): Promise<string> {
-  const version = Number(await readFile(join(cluster, "PG_VERSION"), "utf8"));
-  const programs = await findPostgres((major) => major === version);
-  if (programs) return programs;
-  throw new Fault(
-    "unavailable",
-    `The database in ${cluster} needs PostgreSQL ${version}, which is not on this machine. Install that version, or put its bin folder on PATH; docs/operations.md says how to upgrade.`,
-  );
 }
 
 /** The folder may lie in /tmp, where someone else could have made it first. */

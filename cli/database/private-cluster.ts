@@ -94,7 +94,7 @@ async function claimService(layout: Layout, client: pg.Client): Promise<void> {
 
 async function startAndConnect(layout: Layout): Promise<pg.Client> {
   await secureSocketFolder(layout);
-  const deadline = Date.now() + startWithinMs;
+  let deadline = Date.now() + startWithinMs;
   let server: { hasExited(): boolean } | undefined;
   let attempts = 0;
   for (;;) {
@@ -107,7 +107,10 @@ async function startAndConnect(layout: Layout): Promise<pg.Client> {
       server = undefined;
       await sleep(500);
     }
-    if (!server && !(await runningPostgres(layout))) server = await spawnPostgres(layout);
+    if (!server && !(await runningPostgres(layout))) {
+      server = await spawnPostgres(layout);
+      deadline = Date.now() + startWithinMs;
+    }
     await sleep(25);
   }
 }
