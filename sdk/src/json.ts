@@ -67,7 +67,7 @@ function plainEntries(value: object, path: string): [string, unknown][] {
   // By the length of the chain, since another realm has another Object.prototype.
   const prototype = Reflect.getPrototypeOf(value);
   if (prototype && Reflect.getPrototypeOf(prototype)) {
-    const advice = value instanceof Date ? "toISOString()" : "plain objects, lists and strings";
+    const advice = value instanceof Date ? "its toISOString()" : "plain objects, lists and strings";
     throw notJson(path, `is an instance of ${prototype.constructor.name}. Use ${advice}`);
   }
   if (Object.getOwnPropertySymbols(value).length > 0) {

@@ -18,6 +18,8 @@ export interface Reply {
 }
 
 const silenceSeconds = 15;
+/** Above every request's timeout: given an equal one, Node keeps a reused socket's shorter timer. */
+const idleSeconds = 50;
 const maxReplyBytes = 64 * 1024 * 1024;
 
 /** What a restart or a network fault looks like, as opposed to a bad certificate, say. */
@@ -32,7 +34,7 @@ const passingFaults = new Set([
  */
 export function createTransport(url: URL, key: string): (request: Request) => Promise<Reply> {
   const { Agent, request: open } = url.protocol === "https:" ? https : http;
-  const agent = new Agent({ keepAlive: true, timeout: silenceSeconds * 1000 });
+  const agent = new Agent({ keepAlive: true, timeout: idleSeconds * 1000 });
   const root = `${url.pathname.replace(/\/+$/, "")}/api/v1`;
   const headers = { authorization: `Bearer ${key}`, "content-type": "application/json" };
 
@@ -76,9 +78,10 @@ function exchange(request: http.ClientRequest, body: string | undefined): Promis
 
 function connectionError(url: URL, cause: NodeJS.ErrnoException): CountersignError {
   const passing = passingFaults.has(cause.code ?? "");
+  const fault = passing ? String(cause.code) : cause.message.trim();
   return new CountersignError(
     passing ? "unreachable" : "bad_reply",
-    `Cannot reach Countersign at ${url.origin} (${passing ? String(cause.code) : cause.message}). ` +
+    `Cannot reach Countersign at ${url.origin} (${fault}). ` +
       "Check that it is running and that COUNTERSIGN_URL is its address.",
     { cause },
   );
