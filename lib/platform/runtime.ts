@@ -21,6 +21,8 @@ export interface Runtime {
   db: PrismaClient;
   signals: Signals;
   log: Logger;
+  /** The server is stopping, so whatever waits should end. */
+  draining: boolean;
 }
 
 // lib/ is loaded twice, by the server and by Next.js, so a module variable would not be shared.

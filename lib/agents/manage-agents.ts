@@ -1,0 +1,146 @@
+import { z } from "zod";
+import { addressesOf, owns, type Standing } from "@/lib/gate/authority";
+import { audited, type Actor, type PersonActor, type Transaction } from "@/lib/platform/audit";
+import { Fault } from "@/lib/platform/fault";
+import type { Prisma } from "@/lib/platform/generated/client";
+import { parse } from "@/lib/platform/parse";
+import { runtime } from "@/lib/platform/runtime";
+import { issueKey } from "./keys";
+
+/** Owners manage their own agents, and the operator everyone's. */
+type Manager = (PersonActor & Standing) | Exclude<Actor, PersonActor>;
+
+const agentName = z
+  .string()
+  .trim()
+  .regex(/^[A-Za-z0-9][\w.-]{0,62}$/, "Use up to 63 letters, digits, dots, dashes or underscores");
+
+export const agentInput = z.object({
+  name: agentName,
+  /** A person's email or a team's name. */
+  owner: z
+    .string()
+    .trim()
+    .regex(/^\P{Cc}+$/u, "Give an email or a team's name"),
+});
+
+function requireOwner(actor: Manager, owner: string | null): void {
+  if (actor.kind === "operator") return;
+  if (actor.kind === "person" && owner !== null && owns(actor, { owner })) return;
+  throw new Fault("forbidden", "Only the agent's owner, holding the owner role, can do this.");
+}
+
+export function ownedBy(person: Standing): Prisma.AgentWhereInput {
+  const addresses = { in: addressesOf(person) };
+  return { OR: [{ ownerPersonId: addresses }, { ownerTeamId: addresses }] };
+}
+
+async function findOwner(
+  tx: Transaction,
+  owner: string,
+): Promise<{ ownerPersonId?: string; ownerTeamId?: string; warning?: string }> {
+  const email = owner.toLowerCase();
+  const team = await tx.team.findUnique({ where: { name: owner } });
+  const people = await tx.person.findMany({
+    where: {
+      disabledAt: null,
+      ...(team ? { memberships: { some: { teamId: team.id } } } : { email }),
+    },
+  });
+  if (!team && people.length === 0) {
+    const advice = "Add them first with `countersign user add`.";
+    throw new Fault("not_found", `${owner} is neither an active person nor a team. ${advice}`);
+  }
+  const duties = { reviewer: "decide its proposals", owner: "settle its unknown outcomes" };
+  const lacking = (["reviewer", "owner"] as const)
+    .filter((role) => !people.some(({ roles }) => roles.includes(role)))
+    .map((role) => `Nobody can ${duties[role]} until ${owner} has the ${role} role.`);
+  return {
+    ...(team ? { ownerTeamId: team.id } : { ownerPersonId: people[0]?.id }),
+    warning: lacking.join(" ") || undefined,
+  };
+}
+
+export function addAgent(
+  actor: Manager,
+  input: z.input<typeof agentInput>,
+): Promise<{ key: string; warning?: string }> {
+  return audited(actor, async (tx, record) => {
+    const { name, owner: ownerName } = parse(agentInput, input);
+    const { warning, ...owner } = await findOwner(tx, ownerName);
+    requireOwner(actor, owner.ownerPersonId ?? owner.ownerTeamId ?? null);
+    const data = { name, ...owner };
+    const [agent] = await tx.agent.createManyAndReturn({ data, skipDuplicates: true });
+    if (!agent) throw new Fault("conflict", `An agent named ${name} exists. Choose another name.`);
+    const { key, keyId } = await issueKey(tx, agent.id);
+    await record("agent.added", { agentId: agent.id, keyId, ...owner });
+    return { key, warning };
+  });
+}
+
+async function findOwnAgent(tx: Transaction, actor: Manager, name: string): Promise<string> {
+  const agent = await tx.agent.findUnique({ where: { name: parse(agentName, name) } });
+  if (!agent) throw new Fault("not_found", `No agent is named ${name}. Check the list of agents.`);
+  requireOwner(actor, agent.ownerPersonId ?? agent.ownerTeamId);
+  return agent.id;
+}
+
+function setPaused(actor: Manager, name: string, paused: boolean): Promise<void> {
+  return audited(actor, async (tx, record) => {
+    const agentId = await findOwnAgent(tx, actor, name);
+    const { count } = await tx.agent.updateMany({
+      where: { id: agentId, pausedAt: paused ? null : { not: null } },
+      data: { pausedAt: paused ? new Date() : null },
+    });
+    if (count > 0) await record(paused ? "agent.paused" : "agent.resumed", { agentId });
+  });
+}
+
+/** A paused agent can neither propose nor redeem. Its open proposals wait for it. */
+export const pauseAgent = (actor: Manager, name: string): Promise<void> =>
+  setPaused(actor, name, true);
+
+export const resumeAgent = (actor: Manager, name: string): Promise<void> =>
+  setPaused(actor, name, false);
+
+/** The old key stops working at once. */
+export function replaceAgentKey(actor: Manager, name: string): Promise<{ key: string }> {
+  return audited(actor, async (tx, record) => {
+    const agentId = await findOwnAgent(tx, actor, name);
+    await tx.agentKey.updateMany({
+      where: { agentId, revokedAt: null },
+      data: { revokedAt: new Date() },
+    });
+    const { key, keyId } = await issueKey(tx, agentId);
+    await record("agent.key_replaced", { agentId, keyId });
+    return { key };
+  });
+}
+
+export interface AgentSummary {
+  name: string;
+  owner: string;
+  paused: boolean;
+  keyHint?: string;
+  /** Whether this actor may pause it and replace its key. */
+  manageable: boolean;
+}
+
+/** Admins and auditors see every agent, and others their own. */
+export async function listAgents(actor: Manager): Promise<AgentSummary[]> {
+  const person = actor.kind === "person" ? actor : undefined;
+  if (!person) requireOwner(actor, null);
+  const seesAll = !person || person.roles.some((role) => role === "admin" || role === "auditor");
+  const agents = await runtime().db.agent.findMany({
+    where: seesAll ? {} : ownedBy(person),
+    include: { ownerPerson: true, ownerTeam: true, keys: { where: { revokedAt: null } } },
+    orderBy: { name: "asc" },
+  });
+  return agents.map(({ name, pausedAt, ownerPerson, ownerTeam, keys }) => ({
+    name,
+    owner: ownerPerson?.email ?? ownerTeam?.name ?? "",
+    paused: pausedAt !== null,
+    keyHint: keys[0]?.hint,
+    manageable: !person || owns(person, { owner: (ownerPerson ?? ownerTeam)?.id ?? "" }),
+  }));
+}

@@ -1,0 +1,43 @@
+import { canonical, isObject } from "./json";
+
+export interface Difference {
+  path: string;
+  before: unknown;
+  after: unknown;
+}
+
+const own = (object: Record<string, unknown>, key: string): unknown =>
+  Object.hasOwn(object, key) ? object[key] : undefined;
+
+/** Each place where two values differ. Objects are compared key by key; lists as a whole. */
+export function differences(before: unknown, after: unknown, path = ""): Difference[] {
+  if (isObject(before) && isObject(after)) {
+    return [...new Set([...Object.keys(before), ...Object.keys(after)])].flatMap((key) =>
+      differences(own(before, key), own(after, key), path ? `${path}.${key}` : key),
+    );
+  }
+  const same =
+    before === after ||
+    (Array.isArray(before) && Array.isArray(after) && canonical(before) === canonical(after));
+  return same ? [] : [{ path, before, after }];
+}
+
+function brief(text: string): string {
+  return text.length > 60 ? `${text.slice(0, 59).toWellFormed()}…` : text;
+}
+
+const show = (value: unknown): string => (value === undefined ? "absent" : brief(canonical(value)));
+
+/** A few of many things, for a message: "a, b, c, and 4 more". */
+export function listed<T>(things: T[], say: (thing: T) => string): string {
+  const rest = things.length > 3 ? [`and ${things.length - 3} more`] : [];
+  return [...things.slice(0, 3).map(say), ...rest].join(", ");
+}
+
+/** As in "version 7 → 8". */
+export function describeDifferences(found: Difference[]): string {
+  return listed(
+    found,
+    ({ path, before, after }) => `${brief(path)} ${show(before)} → ${show(after)}`,
+  );
+}

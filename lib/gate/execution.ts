@@ -1,0 +1,71 @@
+import { owns, type Standing } from "./authority";
+import { later } from "./clocks";
+import type { ItemOutcome, Outcome } from "./content";
+import { isSettled, type SettledStatus } from "./proposal";
+import type { Snapshot } from "./snapshot";
+import { amend, become, refuse, type Verdict } from "./verdict";
+
+export type Report = Outcome & { status: SettledStatus | "unknown" };
+
+export function statusOfItems(items: ItemOutcome[]): Report["status"] {
+  const seen = new Set(items.map(({ status }) => status));
+  if (seen.has("unknown")) return "unknown";
+  if (seen.size > 1) return "partial";
+  return seen.has("succeeded") ? "succeeded" : "failed";
+}
+
+export function renew(s: Snapshot): Verdict {
+  const { status, leaseSeconds } = s.proposal;
+  if (status === "executing" && leaseSeconds !== null) {
+    const proposal = amend(s, { deadline: later(s.now, leaseSeconds) });
+    return { change: { event: "execution.renewed", proposal } };
+  }
+  return status === "unknown"
+    ? refuse("outcome_unresolved", "The outcome is marked unknown. Report it as soon as you know.")
+    : refuse("not_executing", `This is not executing: its status is ${status}. Stop renewing.`);
+}
+
+export function report(s: Snapshot, { status, ...outcome }: Report): Verdict {
+  const current = s.proposal.status;
+  if (!s.proposal.redeemedAt) {
+    return refuse("not_executing", "This proposal was never redeemed, so it has no outcome.");
+  }
+  if (isSettled(current)) {
+    if (status === current || status === "unknown") return {};
+    const message = `The outcome was settled as ${current}, and that is final. Your report of ${status} is on record as an incident: tell the agent's owner.`;
+    return {
+      ...refuse("outcome_settled", message),
+      change: {
+        event: "execution.contradicted",
+        data: { reported: status },
+        content: { contradiction: outcome },
+      },
+    };
+  }
+  // After a lapsed lease, the executor's own "unknown" is still worth keeping, once.
+  if (status === current && s.content.outcome) return {};
+  return { change: { ...become(s, status), content: { outcome } } };
+}
+
+/** The agent's owner looked at the destination, and says what happened. */
+export function reconcile(
+  s: Snapshot,
+  person: Standing,
+  { status, note }: { status: SettledStatus; note: string },
+): Verdict {
+  if (!owns(person, s.agent)) {
+    return refuse("forbidden", "Only the agent's owner can settle an unknown outcome.");
+  }
+  if (s.proposal.status !== "unknown") {
+    const message = `The outcome is not unknown: its status is now “${s.proposal.status}”. Your answer was not recorded.`;
+    return refuse("conflict", message);
+  }
+  return {
+    change: {
+      ...become(s, status),
+      event: "execution.reconciled",
+      data: { status },
+      content: { remark: note },
+    },
+  };
+}

@@ -1,0 +1,75 @@
+import type { Mode } from "./action";
+import type { Requirement } from "./authority";
+
+export const grantedStatuses = ["approved", "narrowed", "dry_run_only", "draft_only"] as const;
+export const settledStatuses = ["succeeded", "failed", "partial"] as const;
+export const statuses = [
+  ...["pending", ...grantedStatuses, "executing", "unknown", ...settledStatuses],
+  ...["denied", "rejected", "revision_requested", "expired", "withdrawn", "revoked", "stale"],
+] as const;
+
+export type Status = (typeof statuses)[number];
+export type SettledStatus = (typeof settledStatuses)[number];
+
+const among = <T extends Status>(list: readonly T[]) => {
+  return (status: Status): status is T => list.some((member) => member === status);
+};
+
+export const isGranted = among(grantedStatuses);
+export const isSettled = among(settledStatuses);
+/** Nothing has run, and something still may. */
+export const isWaiting = among(["pending", ...grantedStatuses]);
+export const isOpen = among(["pending", ...grantedStatuses, "executing", "unknown"]);
+
+/** What a proposal's request alone determines. Every key is a hash. */
+export interface Draft {
+  id: string;
+  agentId: string;
+  type: string;
+  environment: string;
+  revisesId: string | null;
+  afterId: string | null;
+  /** The agent's `key` or, without one, its action. Proposals that share it take turns. */
+  joinKey: string;
+  actionKey: string;
+  effectKey: string;
+  targetKey: string | null;
+  runKey: string | null;
+  /** What this proposal is about. A block matches it when all the block's marks are here. */
+  marks: string[];
+  hasFacts: boolean;
+  mode: Mode;
+  digest: string;
+}
+
+/** One grant gives one execution, so a proposal, its grant and its execution are one record. */
+export interface Proposal extends Draft {
+  createdAt: Date;
+  /** The review deadline. */
+  expiresAt: Date;
+  /** Unique within `joinKey`, so that of two racing requests only one makes a proposal. */
+  generation: number;
+  /** How many executions of this effect had been settled when the proposal was made. */
+  turnsBefore: number;
+
+  version: number;
+  status: Status;
+  requirements: Requirement[];
+  /** The people and teams that it is or was routed to. */
+  audience: string[];
+  /** The people whose approvals count towards the grant. */
+  approvals: string[];
+  /** The end of whichever clock is running: the review's, the grant's or the lease's. */
+  deadline: Date | null;
+  grantExpiresAt: Date | null;
+  attemptKey: string | null;
+  /** Unique within `effectKey`, so that executions of one effect happen one after another. */
+  turn: number | null;
+  leaseSeconds: number | null;
+  redeemedAt: Date | null;
+  /** Null exactly while the proposal is open. */
+  endedAt: Date | null;
+  /** The block that a rejection leaves. */
+  blockMarks: string[];
+  blockUntil: Date | null;
+}

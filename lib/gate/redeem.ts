@@ -1,0 +1,163 @@
+import type { Action, Facts, Mode } from "./action";
+import { satisfied } from "./authority";
+import { later } from "./clocks";
+import { describeDifferences, differences, listed } from "./differences";
+import { keyOf, type JsonObject } from "./json";
+import { isGranted, isOpen } from "./proposal";
+import { paused } from "./propose";
+import type { Snapshot } from "./snapshot";
+import { become, end, type Refusal, type Verdict } from "./verdict";
+
+export interface Redemption {
+  attempt: string;
+  action: Action;
+  facts: Facts;
+  profile?: JsonObject;
+  mode: Mode;
+  leaseSeconds: number;
+}
+
+/** A refusal that may also end the grant for good. */
+type Obstacle = Refusal & { ends?: "stale" | "revoked" };
+
+export function redeem(s: Snapshot, request: Redemption): Verdict {
+  const attemptKey = keyOf(request.attempt);
+  const repeated = s.proposal.status === "executing" && s.proposal.attemptKey === attemptKey;
+  const obstacle = repeated ? mismatch(s, request) : obstacleToRedeem(s, request);
+  if (obstacle) return refused(s, obstacle);
+  if (repeated) return {};
+  return {
+    change: become(s, "executing", {
+      attemptKey,
+      turn: (s.lastTurn?.turn ?? 0) + 1,
+      redeemedAt: s.now,
+      leaseSeconds: request.leaseSeconds,
+      deadline: later(s.now, request.leaseSeconds),
+    }),
+  };
+}
+
+/** The first reason why this grant cannot be used now, if there is one. */
+function obstacleToRedeem(s: Snapshot, request: Redemption): Obstacle | undefined {
+  return (
+    unusedGrant(s) ??
+    mismatch(s, request) ??
+    authorityHolds(s) ??
+    paused(s) ??
+    itsTime(s) ??
+    // Before the facts: while another execution is open, they may be halfway through changing.
+    effectIsFree(s) ??
+    sameProfile(s, request) ??
+    sameFacts(s, request)
+  );
+}
+
+function refused(s: Snapshot, { code, message, ends }: Obstacle): Verdict {
+  const refusal = { code, message };
+  if (ends) return { refusal, change: end(s, ends, code, message) };
+  // Asking while the review goes on is how an agent waits, and no news to an auditor.
+  if (s.proposal.status === "pending") return { refusal };
+  return { refusal, change: { event: "redemption.refused", data: { code } } };
+}
+
+function unusedGrant({ proposal: { status, redeemedAt }, content }: Snapshot): Refusal | undefined {
+  if (isGranted(status)) return undefined;
+  if (redeemedAt) {
+    return {
+      code: "already_redeemed",
+      message: `This grant has been used, and its execution's status is ${status}. Do not run the action again.`,
+    };
+  }
+  const code =
+    status === "expired" || status === "revoked" || status === "stale" ? status : "not_granted";
+  const waiting = "Nobody has decided yet. Wait for the decision, then redeem.";
+  return { code, message: content.feedback?.message ?? waiting };
+}
+
+function mismatch({ proposal, content }: Snapshot, request: Redemption): Refusal | undefined {
+  const changed = differences(content.request.action, request.action);
+  if (changed.length > 0) {
+    return {
+      code: "action_mismatch",
+      message: `This is not the granted action (${describeDifferences(changed)}). Redeem the action in \`grant\`, or propose the new one.`,
+    };
+  }
+  if (request.mode === proposal.mode) return undefined;
+  return {
+    code: "wrong_mode",
+    message: `The grant is for mode ${proposal.mode}, not ${request.mode}. Redeem it in that mode, or propose again.`,
+  };
+}
+
+function authorityHolds({ agent, approvers }: Snapshot): Obstacle | undefined {
+  if (satisfied(agent, approvers)) return undefined;
+  return {
+    code: "authority_lost",
+    ends: "revoked",
+    message:
+      "The person who approved this no longer has the authority to, so nothing ran. Propose it again, with a new key.",
+  };
+}
+
+function itsTime({ content, now, afterStatus }: Snapshot): Refusal | undefined {
+  const { notBefore } = content.request.action;
+  if (notBefore && now < new Date(notBefore)) {
+    return { code: "too_early", message: `This may not run before ${notBefore}. Redeem it then.` };
+  }
+  if (afterStatus === null || afterStatus === "succeeded") return undefined;
+  return {
+    code: "too_early",
+    message: "The proposal named in `after` has not succeeded yet. Redeem this one when it has.",
+  };
+}
+
+function effectIsFree({ lastTurn }: Snapshot): Refusal | undefined {
+  if (!lastTurn || !isOpen(lastTurn.status)) return undefined;
+  if (lastTurn.status === "executing" && !lastTurn.lapsed) {
+    return {
+      code: "effect_in_progress",
+      message: "Another execution with the same effect is running. Redeem again when it has ended.",
+    };
+  }
+  return {
+    code: "outcome_unresolved",
+    message:
+      "Nobody knows whether an earlier execution with the same effect happened. Redeem again once its agent's owner has reconciled it.",
+  };
+}
+
+function sameProfile({ content }: Snapshot, { profile }: Redemption): Obstacle | undefined {
+  const changed = differences(content.request.profile ?? {}, profile ?? {});
+  if (changed.length === 0) return undefined;
+  if (!profile) {
+    return {
+      code: "facts_missing",
+      message: "The proposal had a `profile` and this redemption has none. Send the current one.",
+    };
+  }
+  return {
+    code: "stale",
+    ends: "stale",
+    message: `The agent's profile changed after approval (${describeDifferences(changed)}), so nothing ran. Propose the action again.`,
+  };
+}
+
+function sameFacts({ content }: Snapshot, { facts }: Redemption): Obstacle | undefined {
+  const { action, facts: shown } = content.request;
+  const missing = Object.keys(shown).filter((key) => !Object.hasOwn(facts, key));
+  const verified = Object.entries(shown).filter(([key]) => Object.hasOwn(facts, key));
+  const changed = differences(Object.fromEntries(verified), facts);
+  if (changed.length > 0) {
+    const subject = action.target ? ` of ${action.target.type} ${action.target.id}` : "";
+    return {
+      code: "facts_changed",
+      ends: "stale",
+      message: `The facts${subject} changed after this was proposed (${describeDifferences(changed)}), so nothing ran. Propose the action again if it still makes sense.`,
+    };
+  }
+  if (missing.length === 0) return undefined;
+  return {
+    code: "facts_missing",
+    message: `These facts were not read again: ${listed(missing, String)}. Read them now and send them as \`facts\`.`,
+  };
+}

@@ -1,0 +1,41 @@
+import type { AgentStanding, Standing } from "./authority";
+import type { Content, Feedback } from "./content";
+import type { Proposal, Status } from "./proposal";
+
+/** The world around a proposal at one instant of the database's clock. */
+export interface Surroundings {
+  now: Date;
+  authorityVersion: number;
+  agent: AgentStanding;
+  /** The rejection whose block matches it. */
+  blocker: { id: string; feedback: Feedback | null } | null;
+  /** The latest execution of its effect, by any agent. Only the latest can be open. */
+  lastTurn: { turn: number; status: Status; lapsed: boolean } | null;
+  /** The status of the agent's proposal that `afterId` names. */
+  afterStatus: Status | null;
+}
+
+/** All that the gate may know when it changes a proposal. */
+export interface Snapshot extends Surroundings {
+  proposal: Proposal;
+  content: Pick<Content, "request" | "sentence"> &
+    Partial<Pick<Content, "state" | "feedback" | "outcome">>;
+  /** Those of its approvers who are not disabled. */
+  approvers: Standing[];
+  /** Who made its latest decision. Loaded only when a person is asking. */
+  decidedBy: string | null;
+  /** A live execution has since succeeded that makes its facts, or the action itself, old. */
+  overtaken: boolean;
+  revision: { id: string; status: Status } | null;
+}
+
+/** What a request for a new proposal meets. */
+export interface Arrival extends Surroundings {
+  /** The latest proposal with the same join key. */
+  latest: { id: string; generation: number } | null;
+  /** The agent's open proposal for the identical action. */
+  twinId: string | null;
+  /** Whether `revisesId` names a proposal of this agent. */
+  revisable: boolean;
+  openCount: number;
+}

@@ -1,0 +1,84 @@
+import type { Content, Feedback, Reason } from "./content";
+import { isOpen, type Proposal, type Status } from "./proposal";
+import type { Snapshot } from "./snapshot";
+
+export const redemptionRefusals = [
+  ...["not_granted", "expired", "revoked", "already_redeemed", "action_mismatch", "wrong_mode"],
+  ...["facts_changed", "facts_missing", "authority_lost", "agent_paused", "denied_by_rule"],
+  ...["effect_in_progress", "outcome_unresolved", "too_early", "stale"],
+] as const;
+
+export interface Refusal {
+  code:
+    | (typeof redemptionRefusals)[number]
+    | "invalid_input"
+    | "key_reused"
+    | "too_many_open"
+    | "not_executing"
+    | "outcome_settled"
+    | "forbidden"
+    | "conflict"
+    | "too_late";
+  message: string;
+}
+
+export type DecisionKind = "approve" | "reject" | "revoke";
+
+export type EventType =
+  | `proposal.${"created" | Status}`
+  | `execution.${"renewed" | "reconciled" | "contradicted"}`
+  | "approval.recorded"
+  | "redemption.refused"
+  | "revocation.too_late"
+  | "content.opened"
+  | "block.lifted";
+
+/** One commit: an audit event, and whatever comes with it. Nothing changes without an event. */
+export interface Change {
+  event: EventType;
+  /** Ids and codes only. */
+  data?: Record<string, string | number | boolean | null>;
+  /** The proposal as it becomes. Absent when the event only records something. */
+  proposal?: Proposal;
+  content?: Partial<Content>;
+  decision?: { kind: DecisionKind; reasons: Reason[] };
+}
+
+/** A refusal may come with a change: changed facts both refuse a redemption and end the grant. */
+export interface Verdict {
+  change?: Change;
+  refusal?: Refusal;
+}
+
+export function refuse(code: Refusal["code"], message: string): Verdict {
+  return { refusal: { code, message } };
+}
+
+/** The proposal's next version. */
+export function amend({ proposal }: Snapshot, changes: Partial<Proposal>): Proposal {
+  return { ...proposal, ...changes, version: proposal.version + 1 };
+}
+
+/** Moves to a status. The clock that was running stops, unless `changes` starts another. */
+export function become(s: Snapshot, status: Status, changes: Partial<Proposal> = {}): Change {
+  const endedAt = isOpen(status) ? null : s.now;
+  return {
+    event: `proposal.${status}`,
+    proposal: amend(s, { status, deadline: null, endedAt, ...changes }),
+  };
+}
+
+/** Ends a proposal that has not run, and tells the agent why. */
+export function end(s: Snapshot, status: Status, code: string, message: string): Change {
+  const feedback: Feedback = { code, reasons: [], message };
+  return { ...become(s, status), data: { code }, content: { feedback } };
+}
+
+/** The snapshot as it stands once a change is committed. */
+export function applied(s: Snapshot, change: Change | undefined): Snapshot {
+  return {
+    ...s,
+    proposal: change?.proposal ?? s.proposal,
+    content: { ...s.content, ...change?.content },
+  };
+}

@@ -1,0 +1,89 @@
+import { RateLimiterPostgres } from "rate-limiter-flexible";
+import { day, later, minute } from "@/lib/gate/clocks";
+import { audited } from "@/lib/platform/audit";
+import { Fault } from "@/lib/platform/fault";
+import { runtime } from "@/lib/platform/runtime";
+import { hashToken, newToken } from "@/lib/platform/tokens";
+import { passwordMatches } from "./passwords";
+import { findViewer, type Viewer } from "./standing";
+
+export const sessionSeconds = 7 * day;
+
+/** Counted per address and in the database, so it holds across nodes and behind any proxy. */
+const throttle = (): RateLimiterPostgres =>
+  new RateLimiterPostgres({
+    storeClient: runtime().pool,
+    storeType: "pool",
+    tableName: "throttles",
+    tableCreated: true,
+    clearExpiredByTimeout: false,
+    points: 10,
+    duration: 5 * minute,
+  });
+
+/** Lets an address try again at once, as after its password has been set. */
+export async function forgetAttempts(email: string): Promise<void> {
+  await throttle().delete(hashToken(email));
+}
+
+/** Returns the new session's token. */
+export async function signInWithPassword(typedEmail: string, password: string): Promise<string> {
+  const email = typedEmail.trim().toLowerCase();
+  await throttle()
+    .consume(hashToken(email))
+    .catch((refusal: unknown) => {
+      if (refusal instanceof Error) throw refusal;
+      throw new Fault("throttled", "Too many attempts. Wait five minutes, then try again.");
+    });
+  const person = await runtime().db.person.findFirst({ where: { email, disabledAt: null } });
+  if (!(await passwordMatches(person?.passwordHash ?? null, password)) || !person) {
+    throw new Fault("unauthorized", "That email and password do not match an account.");
+  }
+  await forgetAttempts(email);
+  return startSession(person.id);
+}
+
+/** The accounts that sign in with one click. There are none outside the demo. */
+export async function demoAccounts(): Promise<Pick<Viewer, "id" | "email" | "name" | "roles">[]> {
+  const { config, db } = runtime();
+  if (!config.demo) return [];
+  return db.person.findMany({
+    where: { disabledAt: null },
+    select: { id: true, email: true, name: true, roles: true },
+    orderBy: { id: "asc" },
+  });
+}
+
+export async function signInToDemo(email: string): Promise<string> {
+  const person = (await demoAccounts()).find((account) => account.email === email);
+  if (!person) throw new Fault("unauthorized", "That is not a demo account. Use a password.");
+  return startSession(person.id);
+}
+
+function startSession(personId: string): Promise<string> {
+  return audited({ kind: "person", id: personId }, async (tx, record) => {
+    const { token, tokenHash } = newToken();
+    const expiresAt = later(new Date(), sessionSeconds);
+    await tx.session.create({ data: { tokenHash, personId, expiresAt } });
+    await record("person.signed_in", { personId });
+    return token;
+  });
+}
+
+export function viewerOfSession(token: string): Promise<Viewer | undefined> {
+  return findViewer({
+    sessions: { some: { tokenHash: hashToken(token), expiresAt: { gt: new Date() } } },
+  });
+}
+
+export async function endSession(token: string): Promise<void> {
+  await runtime().db.session.deleteMany({ where: { tokenHash: hashToken(token) } });
+}
+
+export async function removeExpiredSignIns(): Promise<void> {
+  const { db } = runtime();
+  const expired = { where: { expiresAt: { lt: new Date() } } };
+  await db.session.deleteMany(expired);
+  await db.link.deleteMany(expired);
+  await db.throttle.deleteMany({ where: { expire: { lt: Date.now() } } });
+}

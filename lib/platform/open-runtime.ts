@@ -1,0 +1,33 @@
+import { PrismaPg } from "@prisma/adapter-pg";
+import pg from "pg";
+import { PrismaClient } from "./generated/client";
+import { createLog } from "./log";
+import { runtime, setRuntime, type Config } from "./runtime";
+import { createSignals } from "./signals";
+
+/** Connects this process to a migrated database. */
+export async function openRuntime(config: Config): Promise<void> {
+  const log = createLog();
+  const pool = new pg.Pool({
+    connectionString: config.databaseUrl,
+    max: 16,
+    connectionTimeoutMillis: 10_000,
+    // Prisma's adapter reads every timestamp as UTC, whatever offset the server sent.
+    // eslint-disable-next-line @typescript-eslint/no-misused-promises -- pg awaits this hook
+    onConnect: (client) => client.query("SET TIME ZONE 'UTC'"),
+  });
+  pool.on("error", (err) => log.warn({ err }, "Lost an idle database connection"));
+  // A connection lost while in use fails its query; unheard, it would also end the process.
+  pool.on("connect", (client) => client.on("error", () => undefined));
+  const db = new PrismaClient({ adapter: new PrismaPg(pool) });
+  await db.$connect();
+  setRuntime({ config, pool, db, log, signals: createSignals(pool, log), draining: false });
+}
+
+export async function closeRuntime(): Promise<void> {
+  const { signals, db, pool } = runtime();
+  await signals.close();
+  await db.$disconnect();
+  await pool.end();
+  setRuntime(undefined);
+}

@@ -1,0 +1,67 @@
+import type { Action, Mode } from "@/lib/gate/action";
+import type { Feedback, Outcome } from "@/lib/gate/content";
+import type { Json } from "@/lib/gate/json";
+import { isGranted, type Status } from "@/lib/gate/proposal";
+import type { Snapshot } from "@/lib/gate/snapshot";
+import { runtime } from "@/lib/platform/runtime";
+
+export type Viewable = Pick<Snapshot, "proposal" | "content" | "revision">;
+
+export interface ExecutionView extends Outcome {
+  id: string;
+  status: Status;
+  mode: Mode;
+  idempotencyKey: string;
+  startedAt: string;
+  leaseExpiresAt?: string;
+  finishedAt?: string;
+}
+
+export interface ProposalView {
+  id: string;
+  status: Status;
+  url: string;
+  digest: string;
+  action: Action;
+  expiresAt: string;
+  grant?: { action: Action; mode: Mode; expiresAt: string };
+  feedback?: Feedback;
+  execution?: ExecutionView;
+  revisedBy?: string;
+  run?: { id: string; next?: string[]; state?: Json };
+}
+
+export function executionView({ proposal, content }: Viewable): ExecutionView | undefined {
+  if (!proposal.redeemedAt) return undefined;
+  return {
+    id: proposal.id,
+    status: proposal.status,
+    mode: proposal.mode,
+    idempotencyKey: `countersign-${proposal.id}`,
+    startedAt: proposal.redeemedAt.toISOString(),
+    leaseExpiresAt: proposal.deadline?.toISOString(),
+    finishedAt: proposal.endedAt?.toISOString(),
+    ...content.outcome,
+  };
+}
+
+/** A proposal as its agent sees it. */
+export function agentView(viewable: Viewable): ProposalView {
+  const { id, status, digest, mode, expiresAt, grantExpiresAt, redeemedAt } = viewable.proposal;
+  const { request, feedback, state } = viewable.content;
+  const { action, run } = request;
+  const granted = grantExpiresAt !== null && (isGranted(status) || redeemedAt !== null);
+  return {
+    id,
+    status,
+    url: `${runtime().config.url}/proposals/${id}`,
+    digest,
+    action,
+    expiresAt: expiresAt.toISOString(),
+    grant: granted ? { action, mode, expiresAt: grantExpiresAt.toISOString() } : undefined,
+    feedback,
+    execution: executionView(viewable),
+    revisedBy: viewable.revision?.id,
+    run: run && { ...run, state },
+  };
+}

@@ -1,0 +1,101 @@
+import type { Standing } from "@/lib/gate/authority";
+import type { Draft, Proposal } from "@/lib/gate/proposal";
+import type { Arrival, Snapshot } from "@/lib/gate/snapshot";
+import type { Actor } from "@/lib/platform/audit";
+import { runtime } from "@/lib/platform/runtime";
+
+/** Who is asking, read in the same instant as the rest. */
+export interface Caller {
+  /** Null unless the actor is a person who is not disabled. */
+  person: Standing | null;
+  keyIsLive: boolean;
+}
+
+const standing = `json_build_object('id', u.id, 'name', u.name, 'roles', u.roles,
+  'teams', ARRAY(SELECT m."teamId" FROM memberships m WHERE m."personId" = u.id))`;
+
+/** Over `p`, a stored proposal or a draft. $2 is the asking agent's key. */
+const surroundings = `
+  'authorityVersion', (SELECT version FROM authority),
+  'keyIsLive', EXISTS (SELECT FROM agent_keys WHERE id = $2 AND "revokedAt" IS NULL),
+  'agent', (SELECT json_build_object('name', a.name, 'paused', a."pausedAt" IS NOT NULL,
+      'owner', COALESCE(a."ownerPersonId", a."ownerTeamId"))
+    FROM agents a WHERE a.id = p."agentId"),
+  'blocker', CASE WHEN p."endedAt" IS NULL AND p.turn IS NULL THEN (
+    SELECT json_build_object('id', b.id, 'feedback', (SELECT c.body::json FROM contents c
+      WHERE c."proposalId" = b.id AND c.name = 'feedback' ORDER BY c.version DESC LIMIT 1))
+    FROM proposals b
+    WHERE b."blockUntil" > now() AND b."blockMarks" && p.marks AND b."blockMarks" <@ p.marks
+    ORDER BY b."blockUntil" DESC LIMIT 1) END,
+  'lastTurn', (SELECT json_build_object('turn', e.turn, 'status', e.status,
+      'lapsed', e.deadline <= now())
+    FROM proposals e WHERE e."effectKey" = p."effectKey" AND e.turn IS NOT NULL
+    ORDER BY e.turn DESC LIMIT 1),
+  'afterStatus', (SELECT a.status FROM proposals a
+    WHERE a.id = p."afterId" AND a."agentId" = p."agentId")`;
+
+const snapshotQuery = `
+  SELECT p.*, now(),
+    (SELECT json_object_agg(c.name, c.body::json ORDER BY c.version) FROM contents c
+      WHERE c."proposalId" = p.id
+        AND c.name IN ('request', 'sentence', 'state', 'feedback', 'outcome')) AS content,
+    json_build_object(${surroundings},
+      'person', (SELECT ${standing} FROM people u WHERE u.id = $3 AND u."disabledAt" IS NULL),
+      'approvers', ARRAY(SELECT ${standing} FROM people u
+        WHERE u.id = ANY (p.approvals) AND u."disabledAt" IS NULL),
+      'decidedBy', (SELECT u.name FROM decisions d JOIN people u ON u.id = d."personId"
+        WHERE $3 IS NOT NULL AND d."proposalId" = p.id ORDER BY d.version DESC LIMIT 1),
+      'overtaken', p."endedAt" IS NULL AND EXISTS (SELECT FROM proposals e
+        WHERE e."effectKey" = p."effectKey" AND e.turn > p."turnsBefore"
+          AND e.status = 'succeeded' AND e.mode = 'live'
+          AND (p."hasFacts" OR e."actionKey" = p."actionKey")),
+      'revision', (SELECT json_build_object('id', r.id, 'status', r.status) FROM proposals r
+        WHERE r."revisesId" = p.id ORDER BY r."createdAt" DESC LIMIT 1)) AS around
+  FROM proposals p WHERE p.id = $1`;
+
+const arrivalQuery = `
+  SELECT now(), json_build_object(${surroundings},
+    'latest', (SELECT json_build_object('id', l.id, 'generation', l.generation) FROM proposals l
+      WHERE l."joinKey" = p."joinKey" ORDER BY l.generation DESC LIMIT 1),
+    'twinId', (SELECT t.id FROM proposals t
+      WHERE t."effectKey" = p."effectKey" AND t."actionKey" = p."actionKey"
+        AND t."endedAt" IS NULL AND t."agentId" = p."agentId"
+      ORDER BY t.deadline DESC LIMIT 1),
+    'revisable', EXISTS (SELECT FROM proposals r
+      WHERE r.id = p."revisesId" AND r."agentId" = p."agentId"),
+    'openCount', (SELECT count(*) FROM proposals o
+      WHERE o."agentId" = p."agentId" AND o."endedAt" IS NULL)) AS around
+  FROM json_populate_record(NULL::proposals, $1) p`;
+
+const keyIdOf = (actor: Actor): string | null => (actor.kind === "agent" ? actor.keyId : null);
+
+/** One statement, so everything in it was true at one instant. */
+export async function loadSnapshot(
+  actor: Actor,
+  id: string,
+): Promise<(Snapshot & Caller) | undefined> {
+  type Own = Pick<Snapshot, "now" | "content">;
+  type Row = Proposal & Own & { around: Omit<Snapshot, keyof Own | "proposal"> & Caller };
+  const { rows } = await runtime().pool.query<Row>({
+    name: "snapshot",
+    text: snapshotQuery,
+    values: [id, keyIdOf(actor), actor.kind === "person" ? actor.id : null],
+  });
+  if (!rows[0]) return undefined;
+  const { now, content, around, ...proposal } = rows[0];
+  return { ...around, now, content, proposal };
+}
+
+export async function loadArrival(
+  actor: Actor,
+  draft: Draft,
+): Promise<Arrival & Pick<Caller, "keyIsLive">> {
+  type Row = { now: Date; around: Omit<Arrival, "now"> & Pick<Caller, "keyIsLive"> };
+  const { rows } = await runtime().pool.query<Row>({
+    name: "arrival",
+    text: arrivalQuery,
+    values: [JSON.stringify(draft), keyIdOf(actor)],
+  });
+  const [{ now, around }] = rows as [Row]; // The query selects from exactly one record.
+  return { ...around, now };
+}

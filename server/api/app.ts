@@ -1,0 +1,62 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import type { HttpBindings } from "@hono/node-server";
+import { Hono, type Context } from "hono";
+import { holderOfKey, unknownKey } from "@/lib/agents/keys";
+import { Fault } from "@/lib/platform/fault";
+import { parse } from "@/lib/platform/parse";
+import { runtime } from "@/lib/platform/runtime";
+import { readBody } from "./body";
+import { endpoints, type Endpoint } from "./endpoints";
+import { problem } from "./problems";
+import { waitQuery } from "./requests";
+
+interface Env {
+  Bindings: HttpBindings;
+}
+
+const sdkTarball = "countersign-sdk.tgz";
+
+/** Whether a request is for this app. All others are for the pages. */
+export function isApiPath(url: string): boolean {
+  return ["/api/v1/", "/healthz", `/${sdkTarball}`].some((start) => url.startsWith(start));
+}
+
+async function answer(c: Context<Env>, endpoint: Endpoint): Promise<Response> {
+  const { incoming, outgoing } = c.env;
+  const key = /^Bearer +(\S+)$/i.exec(incoming.headers.authorization ?? "")?.[1];
+  if (!key) throw unknownKey();
+  const agent = await holderOfKey(key);
+  const read = endpoint.read ?? readBody;
+  const body = endpoint.body && parse(endpoint.body, await read(incoming));
+  const seconds = endpoint.waits ? parse(waitQuery, c.req.query()).wait : 0;
+  const { reply, created } = await endpoint.answer({
+    ...{ agent, body, id: c.req.param("id") ?? "" },
+    patience: { seconds, onHangUp: (stop) => outgoing.once("close", stop) },
+  });
+  return c.body(JSON.stringify(reply), created ? 201 : 200, { "content-type": "application/json" });
+}
+
+export function createApi(): Hono<Env> {
+  const app = new Hono<Env>();
+  for (const endpoint of endpoints) {
+    app.on(endpoint.method, `/api/v1${endpoint.path}`, (c) => answer(c, endpoint));
+  }
+  app.get("/api/v1/openapi.json", async (c) => {
+    const { openApiDocument } = await import("./openapi");
+    return c.json(openApiDocument());
+  });
+  app.get("/healthz", async (c) => {
+    await runtime().pool.query("SELECT 1");
+    return c.json({ status: "ok" });
+  });
+  app.get(`/${sdkTarball}`, async (c) => {
+    const tarball = await readFile(join(runtime().config.packageRoot, "dist", sdkTarball));
+    return c.body(tarball, 200, { "content-type": "application/gzip" });
+  });
+  app.notFound(() =>
+    problem(new Fault("not_found", "There is no such call. See /api/v1/openapi.json.")),
+  );
+  app.onError(problem);
+  return app;
+}

@@ -1,0 +1,126 @@
+import type { IncomingMessage } from "node:http";
+import type { z } from "zod";
+import { renew, report } from "@/lib/gate/execution";
+import { redeem } from "@/lib/gate/redeem";
+import type { Snapshot } from "@/lib/gate/snapshot";
+import { withdraw } from "@/lib/gate/withdraw";
+import type { AgentActor } from "@/lib/platform/audit";
+import { agentView, executionView, type ExecutionView } from "@/lib/proposals/agent-view";
+import { changeProposal, notFound } from "@/lib/proposals/change";
+import { endRun } from "@/lib/proposals/end-run";
+import { propose } from "@/lib/proposals/propose";
+import { changeWhenDecided, type Patience } from "@/lib/proposals/wait";
+import { readOutcomeBody } from "./body";
+import { executionReply, proposalReply, redemptionReply, runEndReply } from "./replies";
+import { outcomeRequest, proposalRequest, redemptionRequest } from "./requests";
+
+interface Call<Body> {
+  agent: AgentActor;
+  id: string;
+  body: Body;
+  patience: Patience;
+}
+
+/** One description serves both the router and the OpenAPI document. */
+export interface Endpoint<Body = unknown, Reply = unknown> {
+  method: "get" | "post";
+  path: string;
+  name: string;
+  summary: string;
+  body?: z.ZodType<Body>;
+  read?: (request: IncomingMessage) => Promise<unknown>;
+  waits?: boolean;
+  creates?: boolean;
+  reply: z.ZodType<Reply>;
+  answer(call: Call<Body>): Promise<{ reply: NoInfer<Reply>; created?: boolean }>;
+}
+
+const endpoint = <Body, Reply>(definition: Endpoint<Body, Reply>): Endpoint => definition;
+
+function executionOf(snapshot: Snapshot): ExecutionView {
+  const execution = executionView(snapshot);
+  if (!execution) throw notFound();
+  return execution;
+}
+
+export const endpoints = [
+  endpoint({
+    method: "post",
+    path: "/proposals",
+    name: "propose",
+    summary: "Propose an action, or find the proposal that this repeats",
+    body: proposalRequest,
+    creates: true,
+    reply: proposalReply,
+    async answer({ agent, body }) {
+      const proposed = await propose(agent, body);
+      return { reply: agentView(proposed), created: proposed.created };
+    },
+  }),
+  endpoint({
+    method: "get",
+    path: "/proposals/:id",
+    name: "getProposal",
+    summary: "Read a proposal, waiting while it is pending",
+    waits: true,
+    reply: proposalReply,
+    async answer({ agent, id, patience }) {
+      return { reply: agentView(await changeWhenDecided(agent, id, patience, () => ({}))) };
+    },
+  }),
+  endpoint({
+    method: "post",
+    path: "/proposals/:id/redeem",
+    name: "redeem",
+    summary: "Use the grant. Run the action only on a 200",
+    body: redemptionRequest,
+    waits: true,
+    reply: redemptionReply,
+    async answer({ agent, id, body, patience }) {
+      const redeemed = await changeWhenDecided(agent, id, patience, (s) => redeem(s, body));
+      return { reply: { ...executionOf(redeemed), action: redeemed.content.request.action } };
+    },
+  }),
+  endpoint({
+    method: "post",
+    path: "/proposals/:id/withdraw",
+    name: "withdraw",
+    summary: "Give up a pending proposal or an unused grant",
+    reply: proposalReply,
+    async answer({ agent, id }) {
+      return { reply: agentView(await changeProposal(agent, id, (s) => withdraw(s, "withdrawn"))) };
+    },
+  }),
+  endpoint({
+    method: "post",
+    path: "/executions/:id/outcome",
+    name: "reportOutcome",
+    summary: "Say how an execution ended. Repeatable, and also settles an unknown",
+    body: outcomeRequest,
+    read: readOutcomeBody,
+    reply: executionReply,
+    async answer({ agent, id, body }) {
+      return { reply: executionOf(await changeProposal(agent, id, (s) => report(s, body))) };
+    },
+  }),
+  endpoint({
+    method: "post",
+    path: "/executions/:id/renew",
+    name: "renewLease",
+    summary: "Extend the lease of an execution that is still running",
+    reply: executionReply,
+    async answer({ agent, id }) {
+      return { reply: executionOf(await changeProposal(agent, id, renew)) };
+    },
+  }),
+  endpoint({
+    method: "post",
+    path: "/runs/:id/end",
+    name: "endRun",
+    summary: "Withdraw a run's pending proposals and unused grants",
+    reply: runEndReply,
+    async answer({ agent, id }) {
+      return { reply: { withdrawn: await endRun(agent, id) } };
+    },
+  }),
+];

@@ -1,0 +1,46 @@
+import { z } from "zod";
+import { modes } from "@/lib/gate/action";
+import { reasons, type Reason } from "@/lib/gate/content";
+import { statuses } from "@/lib/gate/proposal";
+import { action, outcome, run } from "./requests";
+
+const time = z.iso.datetime();
+
+export const executionReply = outcome
+  .extend({
+    id: z.string(),
+    status: z.enum(statuses),
+    mode: z.enum(modes),
+    idempotencyKey: z.string().meta({ description: "Pass it on to the destination." }),
+    startedAt: time,
+    leaseExpiresAt: time.optional(),
+    finishedAt: time.optional(),
+  })
+  .meta({ id: "Execution" });
+
+export const redemptionReply = executionReply.extend({ action });
+
+export const proposalReply = z
+  .strictObject({
+    id: z.string(),
+    status: z.enum(statuses),
+    url: z.url().meta({ description: "The packet, for a person to open." }),
+    digest: z.string(),
+    action,
+    expiresAt: time.meta({ description: "The review deadline." }),
+    grant: z.strictObject({ action, mode: z.enum(modes), expiresAt: time }).optional(),
+    feedback: z
+      .strictObject({
+        code: z.string(),
+        reasons: z.array(z.enum(Object.keys(reasons) as Reason[])),
+        note: z.string().optional(),
+        message: z.string().meta({ description: "Fit to hand to a model." }),
+      })
+      .optional(),
+    execution: executionReply.optional(),
+    revisedBy: z.string().optional(),
+    run: run.optional(),
+  })
+  .meta({ id: "Proposal" });
+
+export const runEndReply = z.strictObject({ withdrawn: z.int() });

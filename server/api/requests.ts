@@ -1,0 +1,111 @@
+import { z } from "zod";
+import { modes } from "@/lib/gate/action";
+import { day } from "@/lib/gate/clocks";
+import { statusOfItems, type Report } from "@/lib/gate/execution";
+import { isObject, type Json, type JsonObject } from "@/lib/gate/json";
+import type { Submission } from "@/lib/gate/propose";
+
+// Values come from JSON text and are passed on untouched: z.record would drop a `__proto__` key.
+export const json = z.custom<Json>().meta({ override: {} });
+export const jsonObject = z
+  .custom<JsonObject>(isObject, "Send a JSON object")
+  .meta({ override: { type: "object" } });
+
+const name = z
+  .string()
+  .regex(/^[\w@][\w.:/@-]{0,199}$/, "Use up to 200 letters, digits and the signs . _ - : / @");
+const label = z.string().min(1).max(2000);
+const proposalId = z.uuid("Send a proposal's id").toLowerCase();
+const attempt = z.string().min(8).max(200).meta({
+  description: "A random id that the executor never stores. Repeating it is harmless.",
+});
+
+export const action = z
+  .strictObject({
+    type: name.meta({ example: "billing.refund" }),
+    environment: name.default("production"),
+    target: z.strictObject({ type: name, id: label }).optional(),
+    params: jsonObject,
+    onBehalfOf: label.optional(),
+    notBefore: z.iso.datetime({ offset: true }).optional(),
+  })
+  .meta({ id: "Action" });
+
+const evidence = z.strictObject({
+  title: label,
+  text: z.string().optional(),
+  url: z.string().max(8000).optional(),
+  restricted: z.boolean().optional(),
+});
+
+export const run = z.strictObject({
+  id: label,
+  next: z.array(label).max(100).optional(),
+  state: json.optional().meta({ description: "Opaque, and returned to this agent only." }),
+});
+
+export const proposalRequest = z
+  .strictObject({
+    key: label.optional().meta({ description: "Names one action, so that a retry finds it." }),
+    action,
+    facts: jsonObject.default({}),
+    note: z.string().optional(),
+    uncertainty: z.string().optional(),
+    evidence: z.array(evidence).max(100).optional(),
+    modes: z.array(z.enum(modes)).max(modes.length).default(["live"]),
+    profile: jsonObject.optional(),
+    run: run.optional(),
+    revises: proposalId.optional(),
+    after: proposalId.optional(),
+    expiresInSeconds: z.int().min(1).optional(),
+    attempt: attempt.optional(),
+  })
+  .transform(({ note, uncertainty, evidence, run, attempt, ...rest }): Submission => {
+    const claimed = note !== undefined || uncertainty !== undefined || evidence !== undefined;
+    return {
+      ...rest,
+      claims: claimed ? { note, uncertainty, evidence } : undefined,
+      run: run && { id: run.id, next: run.next },
+      state: run?.state,
+    };
+  });
+
+export const redemptionRequest = z.strictObject({
+  attempt,
+  action,
+  facts: jsonObject.default({}),
+  profile: jsonObject.optional(),
+  mode: z.enum(modes).default("live"),
+  leaseSeconds: z.int().min(1).max(day).default(60),
+});
+
+const reportedStatus = z.enum(["succeeded", "failed", "unknown"]);
+
+export const outcome = z.strictObject({
+  items: z
+    .array(
+      z.strictObject({ id: label.optional(), status: reportedStatus, result: json.optional() }),
+    )
+    .min(1)
+    .optional(),
+  result: json.optional(),
+  resultOmitted: z.string().max(2000).optional().meta({ description: "Why there is no result." }),
+});
+
+export const outcomeRequest = outcome
+  .extend({ status: reportedStatus.optional() })
+  .transform(({ status, ...rest }, context): Report => {
+    if (rest.items && !status) return { ...rest, status: statusOfItems(rest.items) };
+    if (status && !rest.items) return { ...rest, status };
+    context.addIssue({ code: "custom", path: ["status"], message: "Send either status or items" });
+    return z.NEVER;
+  });
+
+export const waitQuery = z.object({
+  wait: z.coerce
+    .number("Give a number of seconds")
+    .min(0)
+    .default(0)
+    .transform((seconds) => Math.min(seconds, 30))
+    .meta({ description: "Seconds to wait while the proposal is pending. At most 30 are used." }),
+});
