@@ -1,0 +1,24 @@
+"use server";
+
+import { z } from "zod";
+import { action } from "@/app/_server/action";
+import {
+  addAgent,
+  agentInput,
+  pauseAgent,
+  replaceAgentKey,
+  resumeAgent,
+} from "@/lib/agents/manage-agents";
+
+const named = z.object({ name: z.string() });
+
+export const addAgentAction = action({ role: "owner", input: agentInput }, addAgent);
+
+export const setPausedAction = action(
+  { role: "owner", input: named.extend({ paused: z.boolean() }) },
+  (viewer, { name, paused }) => (paused ? pauseAgent : resumeAgent)(viewer, name),
+);
+
+export const replaceKeyAction = action({ role: "owner", input: named }, (viewer, { name }) =>
+  replaceAgentKey(viewer, name),
+);

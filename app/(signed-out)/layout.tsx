@@ -1,0 +1,11 @@
+import type { ReactNode } from "react";
+import { Logo } from "@/components/shell/logo";
+
+export default function SignedOutLayout({ children }: { children: ReactNode }): ReactNode {
+  return (
+    <main className="mx-auto flex min-h-dvh w-full max-w-104 flex-col justify-center gap-6 px-4 py-10">
+      <Logo />
+      <div className="grid gap-5 rounded-xl border bg-card p-6">{children}</div>
+    </main>
+  );
+}

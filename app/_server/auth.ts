@@ -1,0 +1,40 @@
+import NextAuth, { CredentialsSignin, type User } from "next-auth";
+import Credentials from "next-auth/providers/credentials";
+import { sessionSeconds, signInToDemo, signInWithPassword } from "@/lib/people/sessions";
+import { isFault } from "@/lib/platform/fault";
+import { runtime } from "@/lib/platform/runtime";
+
+declare module "next-auth" {
+  interface Session {
+    token?: string;
+  }
+}
+
+/** next-auth calls it a user, but all that its cookie carries is a session's token. */
+async function admit(session: Promise<string>): Promise<User> {
+  try {
+    return { id: await session };
+  } catch (error) {
+    throw isFault(error) ? new CredentialsSignin(error.message, { cause: { err: error } }) : error;
+  }
+}
+
+export const { auth, signIn, signOut } = NextAuth(() => ({
+  secret: runtime().config.secret,
+  trustHost: true,
+  session: { strategy: "jwt", maxAge: sessionSeconds },
+  pages: { signIn: "/sign-in" },
+  providers: [
+    Credentials({
+      id: "password",
+      authorize: (typed) => admit(signInWithPassword(String(typed.email), String(typed.password))),
+    }),
+    Credentials({ id: "demo", authorize: ({ email }) => admit(signInToDemo(String(email))) }),
+  ],
+  callbacks: {
+    jwt: ({ token }) => ({ sub: token.sub }),
+    session: ({ session, token }) => ({ expires: session.expires, token: token.sub }),
+  },
+  // Its failures reach the caller, and a wrong password or an old cookie is no news for the log.
+  logger: { error: () => undefined },
+}));

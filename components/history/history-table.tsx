@@ -1,0 +1,58 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import type { HistoryRow } from "@/lib/history/list-history";
+import { decisionWords } from "../decisions/words";
+import { EnvironmentTag, StatusTag } from "../packet/status";
+import { Text } from "../ui/text";
+import { Time } from "../ui/time";
+
+export function HistoryTable({ rows }: { rows: HistoryRow[] }): ReactNode {
+  return (
+    <table className="w-full text-left max-md:block">
+      <thead className="text-sm text-soft max-md:sr-only">
+        <tr className="border-b *:pr-4 *:pb-2 *:font-semibold">
+          {["Action", "Proposed", "Decision", "Status"].map((name) => (
+            <th key={name} scope="col">
+              {name}
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody className="max-md:block">
+        {rows.map((row) => (
+          <tr
+            key={row.id}
+            className="border-b align-baseline max-md:flex max-md:flex-wrap max-md:items-center max-md:gap-x-3 max-md:gap-y-1 max-md:py-3 md:*:py-3 md:*:pr-4"
+          >
+            <td className="max-md:w-full">
+              <Link
+                href={`/proposals/${row.id}?view=decided`}
+                prefetch={false}
+                className="font-medium hover:underline"
+              >
+                <Text>{row.sentence}</Text>
+              </Link>
+              <p className="mt-0.5 flex flex-wrap items-center gap-2 text-sm text-soft">
+                {row.agent} <EnvironmentTag environment={row.environment} />
+              </p>
+            </td>
+            <td className="text-soft">
+              <Time at={row.createdAt} />
+            </td>
+            <td>
+              {row.decisions.map(({ kind, by, at }) => (
+                <p key={at + by}>
+                  {decisionWords[kind].done} by <Text>{by}</Text>
+                </p>
+              ))}
+              {row.decisions.length === 0 && <span className="text-soft">None</span>}
+            </td>
+            <td className="max-md:ml-auto">
+              <StatusTag status={row.status} />
+            </td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}

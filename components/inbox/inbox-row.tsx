@@ -1,0 +1,47 @@
+import clsx from "clsx";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import type { Row } from "@/lib/proposals/rows";
+import { EnvironmentTag, StatusTag } from "../packet/status";
+import { Tag } from "../ui/tag";
+import { Text } from "../ui/text";
+import { Time, TimeLeft } from "../ui/time";
+
+export function InboxRow({
+  row,
+  href,
+  open,
+  gone,
+}: {
+  row: Row;
+  href: string;
+  open: boolean;
+  gone: boolean;
+}): ReactNode {
+  return (
+    <li className="border-b">
+      <Link
+        href={href}
+        prefetch={false}
+        aria-current={open ? "true" : undefined}
+        className={clsx(
+          "grid grid-cols-1 gap-1 px-4 py-3 -outline-offset-2",
+          open ? "bg-accent-wash shadow-[inset_3px_0_var(--color-accent)]" : "hover:bg-page",
+        )}
+      >
+        <span className={clsx("line-clamp-3 font-medium", gone && "text-soft line-through")}>
+          <Text>{row.sentence}</Text>
+        </span>
+        <span className="flex flex-wrap items-center gap-x-2 gap-y-1 text-sm text-soft">
+          <span className="wrap-anywhere">{row.agent}</span>
+          <EnvironmentTag environment={row.environment} />
+          {row.isRevision && <Tag>revision</Tag>}
+          {row.status !== "pending" && <StatusTag status={row.status} />}
+          <span className="ml-auto">
+            {row.deadline ? <TimeLeft until={row.deadline} /> : <Time at={row.createdAt} />}
+          </span>
+        </span>
+      </Link>
+    </li>
+  );
+}

@@ -1,0 +1,66 @@
+"use client";
+
+import { Lock } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { revealAction } from "@/app/(signed-in)/(review)/actions";
+import type { Evidence } from "@/lib/gate/content";
+import { Button } from "../ui/button";
+import { Disclosure } from "../ui/disclosure";
+import { LongText } from "../ui/folded";
+import { Problem } from "../ui/notice";
+import { Tag } from "../ui/tag";
+import { Text } from "../ui/text";
+import { useAction } from "../ui/use-action";
+import { ExternalLink } from "./external-link";
+
+export function EvidenceItem({
+  id,
+  index,
+  evidence,
+  mayOpen,
+}: {
+  id: string;
+  index: number;
+  evidence: Evidence;
+  mayOpen: boolean;
+}): ReactNode {
+  const [opened, setOpened] = useState(evidence.restricted ? undefined : evidence);
+  const { run, problem } = useAction();
+  const title = <Text>{evidence.title}</Text>;
+  if (opened) {
+    return (
+      <Disclosure open={evidence.restricted} summary={title}>
+        {opened.text && (
+          <p>
+            <LongText>{opened.text}</LongText>
+          </p>
+        )}
+        {opened.url && (
+          <p>
+            <ExternalLink href={opened.url} />
+          </p>
+        )}
+        {!opened.text && !opened.url && <p className="text-soft">The agent gave only a title.</p>}
+      </Disclosure>
+    );
+  }
+  return (
+    <div className="grid gap-1">
+      <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
+        <span className="flex min-w-0 gap-1">
+          <Lock aria-hidden className="mt-0.75 size-3.5 shrink-0 text-soft" />
+          {title}
+        </span>
+        <Tag>restricted</Tag>
+        {mayOpen ? (
+          <Button small onClick={() => run(() => revealAction({ id, evidence: index }), setOpened)}>
+            Open, on the record
+          </Button>
+        ) : (
+          <span className="text-sm text-soft">Only its reviewers can open it.</span>
+        )}
+      </div>
+      <Problem>{problem}</Problem>
+    </div>
+  );
+}

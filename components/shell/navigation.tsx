@@ -1,0 +1,87 @@
+"use client";
+
+import clsx from "clsx";
+import { Bot, History, Inbox, LogOut } from "lucide-react";
+import Link from "next/link";
+import { usePathname } from "next/navigation";
+import type { ReactNode } from "react";
+import { signOutAction } from "@/app/(signed-out)/actions";
+import { useInbox } from "../inbox/inbox-context";
+import { Tag } from "../ui/tag";
+import { useAction } from "../ui/use-action";
+import { Logo } from "./logo";
+
+const places = [
+  { href: "/inbox", name: "Inbox", icon: Inbox },
+  { href: "/history", name: "History", icon: History },
+  { href: "/agents", name: "Agents", icon: Bot },
+];
+
+const item =
+  "flex min-h-9 items-center gap-2 rounded-lg px-2 md:min-h-8.5 md:px-2.5 [&>svg]:size-4 [&>svg]:shrink-0";
+
+export function Navigation({
+  name,
+  hasInbox,
+  demo,
+}: {
+  name: string;
+  hasInbox: boolean;
+  demo: boolean;
+}): ReactNode {
+  const path = usePathname().replace("/proposals", hasInbox ? "/inbox" : "/history");
+  const { waiting } = useInbox().inbox.counts;
+  const { run, problem } = useAction();
+  return (
+    <nav
+      aria-label="Main"
+      className="flex shrink-0 gap-0.5 overflow-x-auto border-b px-2 py-1.5 md:w-48 md:flex-col md:border-0 md:px-2.5 md:py-4"
+    >
+      <a href="#content" className="sr-only focus:not-sr-only">
+        Skip to the content
+      </a>
+      <div className="hidden px-2.5 pb-4 md:block">
+        <Logo />
+      </div>
+      {places.slice(hasInbox ? 0 : 1).map(({ href, name, icon: Icon }) => {
+        const here = path.startsWith(href);
+        return (
+          <Link
+            key={href}
+            href={href}
+            aria-current={here ? "page" : undefined}
+            className={clsx(
+              item,
+              here ? "bg-card font-semibold ring ring-line" : "text-soft hover:text-ink",
+            )}
+          >
+            <Icon aria-hidden className="max-md:hidden" />
+            {name}
+            {href === "/inbox" && waiting > 0 && (
+              <span className="ml-auto tabular-nums">{waiting.toLocaleString("en")}</span>
+            )}
+          </Link>
+        );
+      })}
+      <div className="ml-auto grid gap-1 md:mt-auto md:ml-0">
+        <div className="hidden justify-items-start gap-1 px-2.5 md:grid">
+          {demo && <Tag tone="accent">Demo data</Tag>}
+          <bdi className="font-medium wrap-anywhere">{name}</bdi>
+        </div>
+        <button
+          type="button"
+          onClick={() => run(() => signOutAction())}
+          className={clsx(item, "text-soft hover:text-ink")}
+        >
+          <LogOut aria-hidden />
+          <span className="max-md:sr-only">Sign out</span>
+        </button>
+        {problem && (
+          <p role="alert" className="px-2.5 text-sm text-bad">
+            Still signed in. Try again.
+          </p>
+        )}
+      </div>
+    </nav>
+  );
+}

@@ -1,0 +1,56 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { welcomeAction } from "@/app/(signed-out)/actions";
+import { Input } from "../ui/field";
+import { Form, Submit } from "../ui/form";
+import { Problem } from "../ui/notice";
+import { useAction } from "../ui/use-action";
+
+export function WelcomeForm({ token, email }: { token: string; email?: string }): ReactNode {
+  const { run, busy, problem } = useAction();
+  return (
+    <Form
+      className="grid gap-4"
+      onSend={({ text }) =>
+        run(() =>
+          welcomeAction({
+            token,
+            name: text("name"),
+            email: text("email"),
+            password: text("password"),
+          }),
+        )
+      }
+    >
+      <Input
+        label="Name"
+        name="name"
+        hint="Shown beside your decisions."
+        autoComplete="name"
+        required
+        autoFocus
+      />
+      <Input
+        label="Email"
+        name="email"
+        type="email"
+        autoComplete="username"
+        defaultValue={email}
+        readOnly={Boolean(email)}
+        required
+      />
+      <Input
+        label="Password"
+        name="password"
+        type="password"
+        hint="At least 8 characters."
+        autoComplete="new-password"
+        minLength={8}
+        required
+      />
+      <Problem>{problem}</Problem>
+      <Submit busy={busy}>{email ? "Save and sign in" : "Create account"}</Submit>
+    </Form>
+  );
+}
