@@ -33,7 +33,7 @@ const command = step({
 });
 
 const pages = step({
-  title: "Building the pages, which takes about a minute",
+  title: "Building the pages",
   inputs: ["app", "components", "lib", schema, "next.config.ts", "postcss.config.mjs"],
   output: ".next/BUILD_ID",
   make: () => runStep(tool("next/dist/bin/next", "build", "--webpack")),
@@ -55,8 +55,11 @@ export async function build(steps) {
   await withBuildLock(join(root, "dist", ".building"), async () => {
     for (const { title, isFresh, make } of steps) {
       if (isFresh()) continue;
-      console.error(title);
+      // Standard output belongs to the user's command.
+      process.stderr.write(`${title}... `);
+      const began = performance.now();
       await make();
+      console.error(`${((performance.now() - began) / 1000).toFixed(1)} s`);
     }
   });
 }

@@ -25,6 +25,7 @@ export async function bundle() {
     metafile: true,
     logLevel: "warning",
   });
+  await esbuild.stop();
   chmodSync(join(dist, "cli.js"), 0o755);
 
   const current = Object.keys(metafile.outputs).map((path) => basename(path));

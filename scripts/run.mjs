@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { closeSync, openSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 
 export const root = join(import.meta.dirname, "..");
@@ -18,6 +19,7 @@ export async function run([program = "", ...args], options) {
   const child = spawn(program, args, { cwd: root, stdio: "inherit", ...options });
   const interruption = new AbortController();
   const interrupt = () => {
+    if (interruption.signal.aborted) return;
     interruption.abort();
     child.kill("SIGINT");
   };
@@ -30,15 +32,20 @@ export async function run([program = "", ...args], options) {
 }
 
 /**
- * Runs a step of the set-up. Standard output belongs to the user's command, so all goes to errors.
+ * Runs a step of the set-up, and shows its output only if it fails.
  * @param {string[]} command
  */
 export async function runStep(command) {
+  const log = join(root, "dist", "last-step.log");
+  const output = openSync(log, "w");
   const code = await run(command, {
-    stdio: ["ignore", process.stderr, process.stderr],
+    stdio: ["ignore", output, output],
     env: { ...process.env, NODE_ENV: "production" },
   });
-  if (code !== 0) throw new SetupError("Set-up failed. Mend the error above, then try again.");
+  closeSync(output);
+  if (code === 0) return;
+  console.error(`\n${readFileSync(log, "utf8")}`);
+  throw new SetupError("Set-up failed. Mend the error above, then try again.");
 }
 
 /**

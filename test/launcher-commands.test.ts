@@ -1,0 +1,89 @@
+import { beforeEach, expect, test } from "vitest";
+import { createTestDatabase, query } from "./database";
+import { countersign } from "./launcher-process";
+
+let databaseUrl: string;
+
+beforeEach(async () => {
+  const database = await createTestDatabase();
+  databaseUrl = database.url;
+  return database.drop;
+});
+
+function run(line: string, input = "") {
+  const settings = {
+    DATABASE_URL: databaseUrl,
+    COUNTERSIGN_SECRET: "s".repeat(32),
+    COUNTERSIGN_URL: "https://approvals.example.com",
+  };
+  return countersign(line.split(" "), settings, { input });
+}
+
+async function rowsOf(line: string): Promise<string[][]> {
+  const [, ...rows] = (await run(line)).stdout.trimEnd().split("\n");
+  return rows.map((row) => row.split(/ {2,}/));
+}
+
+const onlyALink = /^https:\/\/approvals\.example\.com\/\S+\n$/;
+
+test("a person is added, changed and disabled", async () => {
+  const added = await run("user add ada@example.com --name Ada --role reviewer,owner --team ops");
+  expect(added.stdout).toMatch(onlyALink);
+  expect(await rowsOf("user list")).toEqual([
+    ["ada@example.com", "Ada", "reviewer,owner", "ops", "active"],
+  ]);
+
+  expect((await run("user link ada@example.com")).stdout).toMatch(onlyALink);
+  await run("user update ada@example.com --role auditor --no-team");
+  await run("user disable ada@example.com");
+  expect(await rowsOf("user list")).toEqual([
+    ["ada@example.com", "Ada", "auditor", "-", "disabled"],
+  ]);
+});
+
+test("a password comes from one line of standard input, and then there is no link", async () => {
+  const add = "user add ada@example.com --role admin --password-stdin";
+
+  expect(await run(add, "")).toMatchObject({ code: 1 });
+  expect(await run(add, "a long first line\nand another\n")).toMatchObject({ code: 1 });
+  expect(await run(add, "correct horse battery\n")).toMatchObject({ code: 0, stdout: "" });
+  expect(await query(databaseUrl, 'SELECT "passwordHash" FROM people')).toEqual([
+    { passwordHash: expect.stringContaining("argon2") },
+  ]);
+});
+
+test("an agent's key is all of standard output, and warnings go elsewhere", async () => {
+  await run("user add ada@example.com --role owner");
+
+  const added = await run("agent add support --owner ada@example.com");
+  const replaced = await run("agent new-key support");
+
+  expect(added.stdout).toMatch(/^\S+\n$/);
+  expect(added.stderr).toContain("reviewer role");
+  expect(replaced.stdout).toMatch(/^\S+\n$/);
+  expect(replaced.stdout).not.toBe(added.stdout);
+});
+
+test("an agent is paused and resumed", async () => {
+  await run("user add ada@example.com --role reviewer,owner --team ops");
+  await run("agent add support --owner ops");
+
+  await run("agent pause support");
+  expect(await rowsOf("agent list")).toEqual([["support", "ops", "paused"]]);
+  await run("agent resume support");
+  expect(await rowsOf("agent list")).toEqual([["support", "ops", "active"]]);
+});
+
+test.for([
+  ["user add ada@example.com --role boss", "reviewer, owner, auditor, admin"],
+  ["user add ada --role admin", "email"],
+  ["user update ada@example.com", "Say what to change"],
+  ["user disable ada@example.com", "Nobody has the email"],
+  ["agent add support --owner ada@example.com", "neither an active person nor a team"],
+  ["agent pause support", "No agent is named support"],
+])("`%s` is refused in one line", async ([line, reason]) => {
+  const { code, stdout, stderr } = await run(line);
+
+  expect({ code, stdout }).toEqual({ code: 1, stdout: "" });
+  expect(stderr.trimEnd().split("\n")).toEqual([expect.stringContaining(reason)]);
+});
