@@ -4,8 +4,6 @@ import { build, targets } from "./build.mjs";
 import { root, run, SetupError, tool } from "./run.mjs";
 import { runTests } from "./test.mjs";
 
-const tsx = "tsx/dist/cli.mjs";
-
 /** @type {Record<string, (args: string[]) => Promise<number>>} */
 const tasks = {
   async build() {
@@ -24,7 +22,12 @@ const tasks = {
   },
   async dev() {
     await build(targets.development);
-    return run(tool(tsx, "watch", "--clear-screen=false", "cli/main.ts", "start", "--dev"));
+    const watch = tool("tsx/dist/cli.mjs", "watch", "--clear-screen=false", "cli/main.ts");
+    // Detached, it hears Ctrl-C once, from us. At a second it would kill the service undrained.
+    return run([...watch, "start", "--dev"], {
+      detached: true,
+      stdio: ["ignore", "inherit", "inherit"],
+    });
   },
   async test(args) {
     if (args.length > 0) {
@@ -37,7 +40,7 @@ const tasks = {
   },
   async bench(args) {
     await build(targets.everything);
-    return run(tool(tsx, "bench/main.ts", ...args));
+    return run([process.execPath, "--import", "tsx", "bench/main.ts", ...args]);
   },
   async format(args) {
     await build(targets.source);

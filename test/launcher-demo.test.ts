@@ -1,6 +1,16 @@
-import { readdir } from "node:fs/promises";
+import { spawnSync } from "node:child_process";
+import { mkdir, readdir } from "node:fs/promises";
+import { join } from "node:path";
 import { expect, test } from "vitest";
-import { answers, freePort, launch, patiently, scratchFolder } from "./launcher-process";
+import { isAlive } from "@/cli/system/is-alive";
+import {
+  answers,
+  freePort,
+  launch,
+  patiently,
+  postgresPid,
+  scratchFolder,
+} from "./launcher-process";
 
 async function startDemo(settings: Record<string, string>) {
   const demo = launch(["demo"], { PORT: await freePort(), ...settings });
@@ -28,15 +38,26 @@ test("the demo ignores a real installation's settings, and Ctrl-C leaves nothing
   expect(await readdir(temporary)).toEqual([]);
 });
 
-test("a demo clears away what a killed one left, and spares one that runs", async () => {
+test("kill -9 of the demo leaves nothing either", async () => {
   const TMPDIR = await scratchFolder();
-  const makers = async () => (await readdir(TMPDIR)).map((name) => Number(name.split("-")[2]));
-  const [running, killed] = await Promise.all([startDemo({ TMPDIR }), startDemo({ TMPDIR })]);
+  const demo = await startDemo({ TMPDIR });
+  const postgres = await postgresPid(join(TMPDIR, ...(await readdir(TMPDIR))));
+  expect(isAlive(postgres!)).toBe(true);
 
-  await killed.signal("SIGKILL");
-  await expect.poll(() => answers(killed.ledger), patiently).toBe(false);
-  expect(await makers()).toContain(killed.pid);
+  await demo.signal("SIGKILL");
 
-  const next = await startDemo({ TMPDIR });
-  expect(new Set(await makers())).toEqual(new Set([running.pid, next.pid]));
+  await expect.poll(() => answers(demo.ledger), patiently).toBe(false);
+  await expect.poll(() => isAlive(postgres!), patiently).toBe(false);
+  await expect.poll(() => readdir(TMPDIR), patiently).toEqual([]);
+});
+
+test("a demo clears away the data of a dead process, and spares a live one's", async () => {
+  const TMPDIR = await scratchFolder();
+  const dead = `countersign-throwaway-${spawnSync("true").pid}-x`;
+  const live = `countersign-throwaway-${process.pid}-x`;
+  for (const name of [dead, live]) await mkdir(join(TMPDIR, name));
+
+  await (await startDemo({ TMPDIR })).signal("SIGINT");
+
+  expect(await readdir(TMPDIR)).toEqual([live]);
 });

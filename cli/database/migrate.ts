@@ -31,10 +31,13 @@ export async function migrate(url: string): Promise<void> {
     // Out of Ctrl-C's reach: Prisma will not resume a migration that was cut short.
     detached: process.platform !== "win32",
   });
-  if (!ok) throw new Fault("unavailable", explain(output));
+  if (!ok) throw new Fault("unavailable", explain(output, prisma));
 }
 
-function explain(prismaOutput: string): string {
+function explain(prismaOutput: string, prisma: string): string {
+  if (prismaOutput.includes("Can't write to")) {
+    return `Prisma's migration engine was not installed. As the account that installed Countersign, run: node "${prisma}" version`;
+  }
   if (prismaOutput.includes("P3005")) {
     return "The database holds other tables. Give Countersign an empty one in DATABASE_URL.";
   }
