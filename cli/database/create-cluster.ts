@@ -1,4 +1,4 @@
-import { chmod, chown, mkdtemp, rename, rm, stat } from "node:fs/promises";
+import { chmod, chown, mkdir, rename, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { Fault } from "@/lib/platform/fault";
 import { reasonOf } from "../print";
@@ -13,7 +13,9 @@ export async function createCluster({ dataFolder, cluster }: Layout): Promise<vo
   const account = await postgresAccount();
   if (account) await admit(account, dataFolder);
 
-  const draft = await mkdtemp(`${cluster}-draft-`);
+  const draft = `${cluster}-draft`;
+  await rm(draft, { recursive: true, force: true });
+  await mkdir(draft, { mode: 0o700 });
   if (account) await chown(draft, account.uid, account.gid);
   const locale = process.platform === "darwin" ? "en_US.UTF-8" : "C.UTF-8";
   const { ok, output } = await runProgram(
@@ -26,7 +28,6 @@ export async function createCluster({ dataFolder, cluster }: Layout): Promise<vo
     { ...account, cwd: "/", env: { NODE_ENV: process.env.NODE_ENV } },
   );
   if (!ok) {
-    await rm(draft, { recursive: true, force: true });
     const reason = reasonOf(/(?:error|FATAL): +(.*)/.exec(output)?.[1] ?? output);
     throw new Fault(
       "unavailable",
