@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
 import { getRequestListener } from "@hono/node-server";
 import { Fault } from "@/lib/platform/fault";
 import { runtime } from "@/lib/platform/runtime";
@@ -23,11 +24,14 @@ export async function listen(
   runtime().draining = false;
   // Next.js shares this process, and needs the standard Request and Response left alone.
   const api = getRequestListener(createApi().fetch, { overrideGlobalObjects: false });
+  let inHand = 0;
   const server = createServer((request, response) => {
+    inHand++;
+    response.once("close", () => inHand--);
     response.setHeader("x-content-type-options", "nosniff");
-    if (!isApiPath(request.url ?? "")) return pages(request, response);
-    response.setHeader("cache-control", "no-store");
-    void api(request, response);
+    if (isApiPath(request.url ?? ""))
+      void api(request, response.setHeader("cache-control", "no-store"));
+    else pages(request, response);
   });
   // Longer than a proxy's or a client's idle time, so that they are the ones who close.
   server.keepAliveTimeout = 75_000;
@@ -50,11 +54,13 @@ export async function listen(
       runtime().draining = true;
       const closed = once(server.close(), "close");
       signals.wakeAll();
-      const closingIdle = setInterval(() => server.closeIdleConnections(), 20);
-      const givingUp = setTimeout(() => server.closeAllConnections(), drainSeconds * 1000);
+      const giveUpAt = performance.now() + drainSeconds * 1000;
+      while (inHand > 0 && performance.now() < giveUpAt) {
+        server.closeIdleConnections();
+        await sleep(20);
+      }
+      server.closeAllConnections();
       await closed;
-      clearInterval(closingIdle);
-      clearTimeout(givingUp);
     },
   };
 }

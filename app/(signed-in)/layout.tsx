@@ -14,7 +14,7 @@ export default async function SignedInLayout({
   const viewer = await requireViewer();
   const filter = inboxFilter.parse(Object.fromEntries((await requestedUrl()).searchParams));
   return (
-    <InboxProvider initial={await loadInbox(viewer, filter)}>
+    <InboxProvider viewerId={viewer.id} initial={await loadInbox(viewer, filter)}>
       <Toasts>
         <div className="flex h-dvh flex-col md:flex-row">
           <Navigation name={viewer.name} hasInbox={hasInbox(viewer)} demo={runtime().config.demo} />

@@ -25,5 +25,5 @@ export function curlSnippet(url: string, key: string): string {
   return `curl ${quoted(`${url}/api/v1/proposals`)} \\
   -H "Authorization: Bearer ${key}" \\
   -H 'Content-Type: application/json' \\
-  -d '{"action": {"type": "greeting.print", "params": {"name": "world"}}}'`;
+  -d '{"action":{"type":"greeting.print","params":{"name":"world"}}}'`;
 }

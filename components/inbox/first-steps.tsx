@@ -28,15 +28,7 @@ function Step({
   );
 }
 
-export function FirstSteps({
-  url,
-  hasAgent,
-  mayRegister,
-}: {
-  url: string;
-  hasAgent: boolean;
-  mayRegister: boolean;
-}): ReactNode {
+export function FirstSteps({ url, mayRegister }: { url: string; mayRegister: boolean }): ReactNode {
   return (
     <div data-first-steps className="min-w-0 flex-1 overflow-y-auto">
       <div className="mx-auto grid max-w-2xl grid-cols-1 gap-6 p-4 md:px-9 md:py-16">
@@ -46,7 +38,6 @@ export function FirstSteps({
         <ol className="grid grid-cols-1 gap-6">
           <Step number={1} title="Get an agent’s key">
             <p>
-              {hasAgent && "You have an agent already. "}
               {mayRegister
                 ? "Registering one gives you its key, and a snippet that guards a first tool."
                 : "Someone with the owner role can register an agent for your team."}

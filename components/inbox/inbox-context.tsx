@@ -1,15 +1,8 @@
 "use client";
 
 import { useParams, useRouter, useSearchParams } from "next/navigation";
-import {
-  createContext,
-  use,
-  useEffect,
-  useEffectEvent,
-  useRef,
-  useState,
-  type ReactNode,
-} from "react";
+import { createContext, use, type ReactNode } from "react";
+import useSWR from "swr";
 import type { Inbox } from "@/lib/proposals/inbox";
 import { useChanges } from "./use-changes";
 
@@ -36,37 +29,29 @@ export function useInbox(): InboxState {
 
 /** Keeps the list and its counts current, without touching the packet that is being read. */
 export function InboxProvider({
+  viewerId,
   initial,
   children,
 }: {
+  viewerId: string;
   initial: Inbox;
   children: ReactNode;
 }): ReactNode {
   const router = useRouter();
   const query = useSearchParams().toString();
   const { id: openId } = useParams<{ id?: string }>();
-  const [inbox, setInbox] = useState<LiveInbox>(initial);
-  const [offline, setOffline] = useState(false);
-  const asked = useRef(0);
-  const answered = useRef(0);
 
-  async function load(): Promise<void> {
-    const turn = ++asked.current;
-    try {
-      const response = await fetch(`/inbox/rows?${query}&open=${openId ?? ""}`);
-      if (response.status === 401) return router.refresh();
-      const loaded = (await response.json()) as LiveInbox;
-      if (turn < answered.current) return;
-      answered.current = turn;
-      setInbox(loaded);
-      setOffline(false);
-    } catch {
-      setOffline(true);
-    }
+  async function load(): Promise<LiveInbox> {
+    const response = await fetch(`/inbox/rows?${query}&open=${openId ?? ""}`);
+    if (response.status === 401) router.refresh();
+    return (await response.json()) as LiveInbox;
   }
-  const reload = (): void => void load();
-  const reloadNow = useEffectEvent(reload);
-  useEffect(() => reloadNow(), [query]);
+  const live = useSWR<LiveInbox, unknown>([viewerId, query], load, {
+    keepPreviousData: true,
+    dedupingInterval: 0,
+  });
+  const [inbox, offline] = [live.data ?? initial, live.error !== undefined];
+  const reload = (): void => void live.mutate();
   useChanges(reload);
 
   const hrefOf = (id?: string): string =>

@@ -12,11 +12,14 @@ export function useChanges(onChange: () => void): void {
     let restsUntil = 0;
 
     function soon(): void {
-      waiting ??= setTimeout(() => {
-        waiting = undefined;
-        restsUntil = Date.now() + restMilliseconds;
-        changed();
-      }, restsUntil - Date.now());
+      waiting ??= setTimeout(
+        () => {
+          waiting = undefined;
+          restsUntil = Date.now() + restMilliseconds;
+          changed();
+        },
+        Math.max(0, restsUntil - Date.now()),
+      );
     }
 
     // A browser allows a site six connections, so hidden tabs give theirs up and poll.

@@ -7,7 +7,15 @@ import { Form, Submit } from "../ui/form";
 import { Problem } from "../ui/notice";
 import { useAction } from "../ui/use-action";
 
-export function WelcomeForm({ token, email }: { token: string; email?: string }): ReactNode {
+export function WelcomeForm({
+  token,
+  email,
+  name,
+}: {
+  token: string;
+  email?: string;
+  name?: string;
+}): ReactNode {
   const { run, busy, problem } = useAction();
   return (
     <Form
@@ -26,6 +34,7 @@ export function WelcomeForm({ token, email }: { token: string; email?: string })
       <Input
         label="Name"
         name="name"
+        defaultValue={name}
         hint="Shown beside your decisions."
         autoComplete="name"
         required

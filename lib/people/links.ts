@@ -36,12 +36,14 @@ export function passwordLink(actor: Manager, email: string): Promise<string> {
 }
 
 /** Whom a link is for: `email` is absent for the first account. Looking does not use it up. */
-export async function inspectLink(token: string): Promise<{ email?: string } | undefined> {
+export async function inspectLink(
+  token: string,
+): Promise<{ email?: string; name?: string } | undefined> {
   const link = await runtime().db.link.findFirst({
     where: { tokenHash: hashToken(token), expiresAt: { gt: new Date() } },
     include: { person: true },
   });
-  if (link?.person) return { email: link.person.email };
+  if (link?.person) return { email: link.person.email, name: link.person.name };
   return link && !(await anyoneExists()) ? {} : undefined;
 }
 

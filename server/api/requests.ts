@@ -6,7 +6,7 @@ import { isObject, type Json, type JsonObject } from "@/lib/gate/json";
 import type { Submission } from "@/lib/gate/propose";
 
 // Values come from JSON text and are passed on untouched: z.record would drop a `__proto__` key.
-export const json = z.custom<Json>().meta({ override: {} });
+export const json = z.unknown() as z.ZodType<Json>;
 export const jsonObject = z
   .custom<JsonObject>(isObject, "Send a JSON object")
   .meta({ override: { type: "object" } });
@@ -93,13 +93,15 @@ export const outcome = z.strictObject({
 });
 
 export const outcomeRequest = outcome
-  .extend({ status: reportedStatus.optional() })
-  .transform(({ status, ...rest }, context): Report => {
-    if (rest.items && !status) return { ...rest, status: statusOfItems(rest.items) };
-    if (status && !rest.items) return { ...rest, status };
-    context.addIssue({ code: "custom", path: ["status"], message: "Send either status or items" });
-    return z.NEVER;
-  });
+  .extend({ status: z.enum([...reportedStatus.options, "partial"]).optional() })
+  .refine(({ status, items }) => !status !== !items, {
+    path: ["status"],
+    error: "Send either status or items",
+  })
+  .transform(({ status, ...rest }): Report => ({
+    ...rest,
+    status: status ?? statusOfItems(rest.items ?? []),
+  }));
 
 export const waitQuery = z.object({
   wait: z.coerce

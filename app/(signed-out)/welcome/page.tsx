@@ -25,7 +25,7 @@ export default async function WelcomePage(): Promise<ReactNode> {
         <p className="text-soft">{text}</p>
       </header>
       {link ? (
-        <WelcomeForm token={token} email={link.email} />
+        <WelcomeForm token={token} {...link} />
       ) : (
         <ButtonLink href="/sign-in">Sign in</ButtonLink>
       )}

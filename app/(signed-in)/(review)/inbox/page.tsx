@@ -5,7 +5,6 @@ import { hasInbox, requireViewer } from "@/app/_server/viewer";
 import { InboxOverview } from "@/components/inbox/inbox-overview";
 import { ButtonLink } from "@/components/ui/button";
 import { Empty } from "@/components/ui/empty";
-import { listAgents } from "@/lib/agents/manage-agents";
 import { runtime } from "@/lib/platform/runtime";
 import { findRows } from "@/lib/proposals/rows";
 
@@ -24,7 +23,6 @@ export default async function InboxPage(): Promise<ReactNode> {
   const isNew = (await findRows(viewer, { take: 1 })).length === 0;
   const firstSteps = isNew && {
     url: runtime().config.url,
-    hasAgent: (await listAgents(viewer)).length > 0,
     mayRegister: viewer.roles.includes("owner"),
   };
   return <InboxOverview firstSteps={firstSteps || undefined} />;

@@ -1,0 +1,40 @@
+import { shopClient } from "@/examples/shop/client";
+import { countersign, freePort } from "./command";
+import { answer, button, expect, packetOf, test } from "./fixtures";
+
+test("in the demo, an approved refund happens once and a rejected one never", async ({ page }) => {
+  const demo = countersign(["demo"], { PORT: await freePort() });
+  try {
+    await page.goto(await demo.printed(/http:\/\/localhost:\d+/));
+    const shop = shopClient(await demo.printed(/ledger is at (\S+)/));
+    await button(page, /^Demo reviewer/).click();
+
+    await page.getByRole("link", { name: /order 1234/ }).click();
+    await expect(packetOf(page)).toContainText("25.00");
+    await expect(packetOf(page)).toContainText("The teapot arrived cracked");
+    expect(await shop.refunds()).toEqual([]);
+    await answer(page, "Approve");
+    await demo.printed(/Order 1234: succeeded/);
+    expect(await shop.refunds()).toMatchObject([{ order: "1234", amount: "25.00" }]);
+
+    await page
+      .getByRole("region", { name: "Inbox" })
+      .getByRole("link", { name: /order 1288/ })
+      .click();
+    await expect(page.getByRole("heading", { level: 1 })).toContainText("1288");
+    await answer(page, "Reject", () => page.getByLabel("Reason").fill("That is not their card."));
+    await demo.printed(/Order 1288: rejected.*That is not their card/);
+    expect(await shop.refunds()).toHaveLength(1);
+
+    await button(page, "Sign out").click();
+    await button(page, /^Demo auditor/).click();
+    await expect(page.getByRole("row", { name: /order 1234/ })).toContainText(
+      /Approved by Demo reviewer.*Succeeded/,
+    );
+    await expect(page.getByRole("row", { name: /order 1288/ })).toContainText(
+      "Rejected by Demo reviewer",
+    );
+  } finally {
+    await demo.stop();
+  }
+});
