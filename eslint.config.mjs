@@ -5,7 +5,12 @@ import { defineConfig, globalIgnores } from "eslint/config";
 import ts from "typescript-eslint";
 
 /** The rows of lib/, lowest first. A folder imports only from the rows below its own. */
-const rows = [["gate", "platform"], ["people", "agents"], ["proposals"], ["history"]];
+const rows = [
+  ["gate", "platform"],
+  ["people", "agents", "action-types"],
+  ["proposals"],
+  ["packet", "history", "policy"],
+];
 const outerFolders = ["app", "components", "server", "cli", "sdk", "examples"];
 const tests = ["**/*.test.{ts,tsx}", "test/**", "e2e/**"];
 

@@ -1,11 +1,14 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { test as base } from "vitest";
+import { definitionInput } from "@/lib/action-types/definition-input";
+import { saveActionTypes } from "@/lib/action-types/save";
 import { addAgent } from "@/lib/agents/manage-agents";
 import { addPerson } from "@/lib/people/manage-people";
 import { findViewer } from "@/lib/people/standing";
 import { operator } from "@/lib/platform/audit";
 import { closeRuntime, openRuntime } from "@/lib/platform/open-runtime";
+import { parse } from "@/lib/platform/parse";
 import { runtime } from "@/lib/platform/runtime";
 import { decide } from "@/lib/proposals/decide";
 import { listen } from "@/server/http";
@@ -73,12 +76,23 @@ export async function newPerson(name: string, roles: string[], teams: string[] =
     approve: answer("approve"),
     reject: answer("reject"),
     revoke: answer("revoke"),
+    narrow: answer("narrow"),
+    draftOnly: answer("draft_only"),
+    dryRun: answer("dry_run"),
+    requestRevision: answer("request_revision"),
+    edit: answer("edit"),
   };
 }
 
 export async function newAgent(name: string, owner: string) {
   const { key } = await addAgent(operator, { name, owner });
   return { name, ...rawAgent(runtime().config.url, key) };
+}
+
+/** Stores an action type, as `countersign policy apply` would. */
+export async function describeType(definition: object) {
+  const [saved] = await saveActionTypes(operator, [parse(definitionInput, definition)]);
+  return saved;
 }
 
 export const test = base.extend<{

@@ -1,8 +1,11 @@
 import { posix } from "node:path";
 import type { Action } from "./action";
+import type { Definition } from "./action-type";
 import { mayDecide, owns, type Standing } from "./authority";
 import type { Feedback } from "./content";
-import { canonical, isObject, keyOf, type Json, type JsonObject } from "./json";
+import { canonical, isObject, type Json, type JsonObject } from "./json";
+import { keyOf } from "./key";
+import { valueAt } from "./path";
 import type { Snapshot, Surroundings } from "./snapshot";
 import { amend, refuse, type Verdict } from "./verdict";
 
@@ -35,33 +38,54 @@ function spelling(value: Json): string {
   return text.includes("@") ? text.toLowerCase() : text;
 }
 
-function identifiersIn(params: JsonObject, prefix = ""): [path: string, value: Json][] {
+function identifiersIn(params: JsonObject, prefix = "params."): [path: string, value: Json][] {
   return Object.entries(params).flatMap(([key, value]): [string, Json][] => {
     if (isObject(value)) return identifiersIn(value, `${prefix}${key}.`);
     return looksLikeIdentifier(key, value) ? [[prefix + key, value]] : [];
   });
 }
 
-/** The params that say what an action without a target is about: an address, a path, an id. */
-export function identifiersOf({ target, params }: Action): [path: string, value: Json][] {
-  if (target) return [];
+function guessedIdentifiers({ params }: Action): [path: string, value: Json][] {
   return identifiersIn(params)
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .slice(0, mostIdentifiers);
 }
 
-/** The first mark stands for the exact request, and the others for its subject. */
-export function marksOf(agentId: string, action: Action): string[] {
-  const { type, environment, target, params } = action;
-  const mark = (...parts: unknown[]): string => keyOf(agentId, type, environment, ...parts);
-  const subject = target
-    ? [mark("target", target)]
-    : identifiersOf(action).map(([path, value]) => mark("param", path, spelling(value)));
-  return [mark("exact", target, params), ...subject];
+/** The params that say what an action without a target is about: an address, a path, an id. */
+export function identifiersOf(
+  action: Action,
+  { identity = [] }: Definition,
+): [path: string, value: Json][] {
+  if (action.target) return [];
+  if (identity.length === 0) return guessedIdentifiers(action);
+  return identity.map((path) => [path, valueAt(action, path) ?? null]);
 }
 
-export function blockMarksOf(marks: string[], scope: BlockScope): string[] {
-  return scope === "subject" && marks.length > 1 ? marks.slice(1) : marks.slice(0, 1);
+function marks(agentId: string, action: Action, type: Definition): Record<BlockScope, string[]> {
+  const { environment, target, params } = action;
+  const mark = (...parts: unknown[]): string => keyOf(agentId, action.type, environment, ...parts);
+  const exact = [mark("exact", target, params)];
+  const subject = target
+    ? [mark("target", target)]
+    : identifiersOf(action, type).map(([path, value]) => mark("param", path, spelling(value)));
+  return { exact, subject: subject.length > 0 ? subject : exact };
+}
+
+/** With the guessed identifiers too, so that describing a type does not undo its blocks. */
+export function marksOf(agentId: string, action: Action, type: Definition): string[] {
+  const versions = type.identity ? [type, { type: type.type }] : [type];
+  return [
+    ...new Set(
+      versions.flatMap((version) => Object.values(marks(agentId, action, version)).flat()),
+    ),
+  ];
+}
+
+export function blockMarksOf(
+  { proposal, content, actionType }: Snapshot,
+  scope: BlockScope,
+): string[] {
+  return marks(proposal.agentId, content.request.action, actionType)[scope];
 }
 
 /** What a proposal is told when an earlier rejection matches it. */

@@ -57,7 +57,10 @@ function replaced(s: Snapshot): Change | undefined {
 }
 
 function orphaned(s: Snapshot): Change | undefined {
-  if (!s.afterStatus || s.afterStatus === "succeeded" || isOpen(s.afterStatus)) return undefined;
-  const message = `This was to run after a proposal that ended as ${s.afterStatus}, so it did not run. Propose what fits the situation now.`;
+  if (!s.after) return undefined;
+  const { status, asProposed } = s.after;
+  if (asProposed && (status === "succeeded" || isOpen(status))) return undefined;
+  const fate = asProposed ? `ended as ${status}` : "was granted only as something less";
+  const message = `This was to run after a proposal that ${fate}, so it did not run. Propose what fits the situation now.`;
   return end(s, "stale", "after_unmet", message);
 }

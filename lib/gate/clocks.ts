@@ -10,3 +10,12 @@ export const blockSeconds = day;
 export function later(start: Date, seconds: number): Date {
   return new Date(start.getTime() + seconds * 1000);
 }
+
+/** A duration such as "90s", "15m", "4h" or "30d". */
+export const durationPattern = /^([1-9]\d{0,5})([smhd])$/;
+
+export function secondsIn(duration: string | undefined): number | undefined {
+  const [, count, unit = ""] = durationPattern.exec(duration ?? "") ?? [];
+  const seconds = { s: 1, m: minute, h: hour, d: day }[unit];
+  return seconds && seconds * Number(count);
+}

@@ -36,11 +36,13 @@ export interface Claims {
   evidence?: Evidence[];
 }
 
-/** Why a proposal ended without running, for the agent. */
+/** Why a proposal ended without running, or was granted as less, for the agent. */
 export interface Feedback {
   code: string;
   reasons: Reason[];
   note?: string;
+  /** The exact params that a reviewer's edit asks for. */
+  params?: JsonObject;
   message: string;
 }
 
@@ -61,6 +63,10 @@ export interface Outcome {
 export interface Content {
   request: Request;
   sentence: string;
+  /** The params after narrowing. */
+  offer: { params: JsonObject };
+  /** What was presented at redemption, where a label or a recheck field let it differ. */
+  executed: Pick<Request, "action" | "facts">;
   claims: Claims;
   /** The agent's run state, which is returned to it alone. */
   state: Json;

@@ -1,34 +1,52 @@
-import { mayDecide, owns, satisfied, type Standing } from "./authority";
+import type { Mode } from "./action";
+import { mayDecide, owns, type Standing } from "./authority";
 import { blockMarksOf, type BlockScope } from "./block";
-import { blockSeconds, defaultGrantSeconds, later } from "./clocks";
+import { blockSeconds, later } from "./clocks";
 import { reasons as reasonText, type Feedback, type Reason } from "./content";
+import { describeDifferences } from "./differences";
+import { discreetDifferences } from "./drift";
+import { edited, type Edit } from "./edit";
+import { approve, offerLess } from "./grant";
+import type { JsonObject } from "./json";
+import { narrowed, type Narrowing } from "./narrow";
+import { offeredScope } from "./offer";
 import { isGranted } from "./proposal";
+import { unmetCondition } from "./requires";
 import type { Snapshot } from "./snapshot";
-import { amend, become, refuse, type Change, type Verdict } from "./verdict";
+import { become, refuse, type Verdict } from "./verdict";
 
 export type Decision = {
   /** The digest on the packet that the person read. */
   digest: string;
   note?: string;
   reasons?: Reason[];
+  grantSeconds?: number;
 } & (
-  | { kind: "approve"; grantSeconds?: number }
+  | { kind: "approve" | "draft_only" | "dry_run" | "request_revision" | "revoke" }
+  | ({ kind: "narrow" } & Narrowing)
+  | { kind: "edit"; edits: Edit[] }
   | { kind: "reject"; block?: BlockScope }
-  | { kind: "revoke" }
 );
 
+/** Every decision passes the same checks of who, when and what, before it has any effect. */
 export function decide(s: Snapshot, person: Standing, decision: Decision): Verdict {
   const objection =
     decision.kind === "revoke" ? objectionToRevoke(s, person) : objectionToAnswer(s, person);
   if (objection) return objection;
   if (decision.digest !== s.proposal.digest) {
-    return refuse("conflict", "This is not the offer on your screen. Read it again, then decide.");
+    const who = s.decidedBy ? `${s.decidedBy} changed it, and this` : "This";
+    return refuse(
+      "conflict",
+      `${who} is not the offer on your screen. Read it again, then decide.`,
+    );
   }
+  const { change, refusal } = effectOf(s, person, decision);
+  if (!change) return { refusal };
   const { kind, digest, note, reasons = [] } = decision;
-  const change = effectOf(s, person, decision);
   return {
     change: {
       ...change,
+      data: { decision: kind },
       decision: { kind, reasons },
       content: { ...change.content, decision: { digest, sentence: s.content.sentence, note } },
     },
@@ -37,6 +55,16 @@ export function decide(s: Snapshot, person: Standing, decision: Decision): Verdi
 
 export function mayRevoke(s: Snapshot, person: Standing): boolean {
   return mayDecide(person, s.agent) || owns(person, s.agent);
+}
+
+/** Why the offer cannot be reduced to this mode, if it cannot. */
+export function whyNotMode(
+  { proposal, content }: Snapshot,
+  mode: Exclude<Mode, "live">,
+): string | undefined {
+  if (proposal.mode !== "live") return "The offer has already been reduced, and never widens.";
+  if (mode === "draft" || content.request.modes.includes(mode)) return undefined;
+  return "The agent's tool has no dry run. Its developer can add a dryRun handler.";
 }
 
 function objectionToAnswer(s: Snapshot, person: Standing): Verdict | undefined {
@@ -62,48 +90,93 @@ function objectionToRevoke(s: Snapshot, person: Standing): Verdict | undefined {
   return isGranted(s.proposal.status) ? undefined : alreadyOver(s);
 }
 
-function alreadyOver({ proposal, decidedBy }: Snapshot): Verdict {
-  const status = proposal.status.replaceAll("_", " ");
+function alreadyOver({ proposal, decidedBy, content }: Snapshot): Verdict {
+  const status = `status is now “${proposal.status.replaceAll("_", " ")}”`;
   const what = decidedBy
-    ? `${decidedBy} decided first, and this proposal's status is now “${status}”`
-    : `This proposal's status is now “${status}”`;
-  return refuse("conflict", `${what}. Your answer was not recorded.`);
+    ? `${decidedBy} decided first, and this proposal's ${status}.`
+    : `This proposal's ${status}. ${content.feedback?.message ?? ""}`;
+  return refuse("conflict", `${what} Your answer was not recorded.`);
 }
 
-function effectOf(s: Snapshot, person: Standing, decision: Decision): Change {
+function effectOf(s: Snapshot, person: Standing, decision: Decision): Verdict {
+  const consent = { ...decision, person };
   switch (decision.kind) {
     case "approve":
-      return approve(s, person, decision.grantSeconds ?? defaultGrantSeconds);
-    case "reject":
-      return {
-        ...become(s, "rejected", {
-          blockMarks: blockMarksOf(s.proposal.marks, decision.block ?? "subject"),
-          blockUntil: later(s.now, blockSeconds),
-        }),
-        content: { feedback: feedbackOf(decision, "rejected", "Do not try it again.") },
-      };
-    case "revoke":
-      return {
-        ...become(s, "revoked"),
-        content: { feedback: feedbackOf(decision, "revoked", "Ask before proposing it again.") },
-      };
+      return { change: approve(s, consent) };
+    case "narrow":
+      return ifSound(s, narrowed(s.actionType, offeredScope(s), decision), (params) => ({
+        change: offerLess(s, { params }, consent),
+      }));
+    case "draft_only":
+    case "dry_run": {
+      const mode = decision.kind === "dry_run" ? "dry_run" : "draft";
+      const why = whyNotMode(s, mode);
+      return why ? refuse("conflict", why) : { change: offerLess(s, { mode }, consent) };
+    }
+    case "request_revision":
+      if (!decision.note && !decision.reasons?.length) {
+        return refuse(
+          "invalid_input",
+          "Give a reason or a note, so the agent knows what to change.",
+        );
+      }
+      return sendBack(
+        s,
+        decision,
+        "Change it as they ask, and propose that under a new key, with `revises` set to this proposal's id.",
+      );
+    case "edit":
+      return ifSound(s, edited(s.actionType, offeredScope(s), decision.edits), (params) => {
+        const changes = discreetDifferences(
+          s.actionType,
+          { params: offeredScope(s).params },
+          { params },
+        );
+        const advice = `They edited it (${describeDifferences(changes)}). Propose exactly their \`params\`, with \`revises\` set to this proposal's id.`;
+        return sendBack(s, decision, advice, params);
+      });
+    case "reject": {
+      const scope = decision.block ?? s.actionType.block ?? "subject";
+      const blockMarks = blockMarksOf(s, scope);
+      const feedback = feedbackOf(decision, "rejected", "rejected", "Do not try it again.");
+      const change = become(s, "rejected", { blockMarks, blockUntil: later(s.now, blockSeconds) });
+      return { change: { ...change, content: { feedback } } };
+    }
+    case "revoke": {
+      const feedback = feedbackOf(decision, "revoked", "revoked", "Ask before proposing it again.");
+      return { change: { ...become(s, "revoked"), content: { feedback } } };
+    }
   }
 }
 
-function approve(s: Snapshot, person: Standing, grantSeconds: number): Change {
-  const approvers = [...s.approvers.filter(({ id }) => id !== person.id), person];
-  const approvals = approvers.map(({ id }) => id);
-  if (!satisfied(s.agent, approvers)) {
-    return { event: "approval.recorded", proposal: amend(s, { approvals }) };
-  }
-  const notBefore = new Date(s.content.request.action.notBefore ?? 0);
-  const grantExpiresAt = later(notBefore > s.now ? notBefore : s.now, grantSeconds);
-  return become(s, "approved", { approvals, grantExpiresAt, deadline: grantExpiresAt });
+/** A reviewer's params must fit the type's schema and conditions, as the agent's had to. */
+function ifSound(
+  s: Snapshot,
+  reading: { params: JsonObject } | { problem: string },
+  goOn: (params: JsonObject) => Verdict,
+): Verdict {
+  if ("problem" in reading) return refuse("invalid_input", reading.problem);
+  const { params } = reading;
+  const unmet = unmetCondition(s.actionType, { ...offeredScope(s), params }, offeredScope(s));
+  const problem =
+    s.actionType.violation(params) ?? (unmet && `This action requires that ${unmet}.`);
+  return problem ? refuse("invalid_input", problem) : goOn(params);
 }
 
-function feedbackOf({ reasons = [], note }: Decision, code: string, advice: string): Feedback {
+function sendBack(s: Snapshot, decision: Decision, advice: string, params?: JsonObject): Verdict {
+  const code = params ? "edited" : "revision_requested";
+  const feedback = { ...feedbackOf(decision, code, "sent back", advice), params };
+  return { change: { ...become(s, "revision_requested"), content: { feedback } } };
+}
+
+function feedbackOf(
+  { reasons = [], note }: Decision,
+  code: string,
+  verb: string,
+  advice: string,
+): Feedback {
   const message = [
-    `A reviewer ${code} this action, and nothing ran.`,
+    `A reviewer ${verb} this action, and nothing ran.`,
     ...reasons.filter((reason) => reason !== "other").map((reason) => `${reasonText[reason]}.`),
     ...(note ? [`Their note: ${JSON.stringify(note)}.`] : []),
     advice,

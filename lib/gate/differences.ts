@@ -1,4 +1,5 @@
 import { canonical, isObject } from "./json";
+import { child } from "./path";
 
 export interface Difference {
   path: string;
@@ -6,14 +7,11 @@ export interface Difference {
   after: unknown;
 }
 
-const own = (object: Record<string, unknown>, key: string): unknown =>
-  Object.hasOwn(object, key) ? object[key] : undefined;
-
 /** Each place where two values differ. Objects are compared key by key; lists as a whole. */
 export function differences(before: unknown, after: unknown, path = ""): Difference[] {
   if (isObject(before) && isObject(after)) {
     return [...new Set([...Object.keys(before), ...Object.keys(after)])].flatMap((key) =>
-      differences(own(before, key), own(after, key), path ? `${path}.${key}` : key),
+      differences(child(before, key), child(after, key), path ? `${path}.${key}` : key),
     );
   }
   const same =
@@ -26,7 +24,11 @@ function brief(text: string): string {
   return text.length > 60 ? `${text.slice(0, 59).toWellFormed()}…` : text;
 }
 
-const show = (value: unknown): string => (value === undefined ? "absent" : brief(canonical(value)));
+function show(value: unknown): string {
+  if (value === undefined) return "absent";
+  const text = canonical(value);
+  return Array.isArray(value) && text.length > 60 ? `${value.length} items` : brief(text);
+}
 
 /** A few of many things, for a message: "a, b, c, and 4 more". */
 export function listed<T>(things: T[], say: (thing: T) => string): string {

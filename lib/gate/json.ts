@@ -1,4 +1,3 @@
-import { hash } from "node:crypto";
 import canonicalize from "canonicalize";
 
 export type Json = null | boolean | number | string | Json[] | JsonObject;
@@ -13,9 +12,4 @@ export function isObject(value: unknown): value is JsonObject {
 /** The RFC 8785 form: one text for one value, whatever the order of its keys. */
 export function canonical(value: unknown): string {
   return canonicalize(value) ?? "null";
-}
-
-/** A short, storable name for a list of values, which does not spell them out. */
-export function keyOf(...parts: unknown[]): string {
-  return hash("sha256", canonical(parts), "base64url");
 }

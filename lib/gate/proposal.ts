@@ -27,6 +27,8 @@ export interface Draft {
   agentId: string;
   type: string;
   environment: string;
+  /** The version of the action type that it is shown under, for as long as it lives. */
+  typeId: string | null;
   revisesId: string | null;
   afterId: string | null;
   /** The agent's `key` or, without one, its action. Proposals that share it take turns. */
@@ -54,6 +56,8 @@ export interface Proposal extends Draft {
 
   version: number;
   status: Status;
+  /** Whether the offer has lesser params than the request. */
+  narrowed: boolean;
   requirements: Requirement[];
   /** The people and teams that it is or was routed to. */
   audience: string[];

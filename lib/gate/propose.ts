@@ -1,11 +1,17 @@
-import { digestOf, effectKeyOf, runKeyOf, sentenceOf, targetKeyOf } from "./action";
+import type { ActionType } from "./action-type";
 import { requirementsOf } from "./authority";
 import { blockedFeedback, marksOf } from "./block";
-import { defaultReviewSeconds, later } from "./clocks";
-import type { Claims, Content, Request } from "./content";
-import { describeDifferences, differences } from "./differences";
-import { keyOf, type Json } from "./json";
+import { defaultReviewSeconds, later, secondsIn } from "./clocks";
+import type { Claims, Content, Feedback, Request } from "./content";
+import { describeDifferences } from "./differences";
+import { discreetDifferences } from "./drift";
+import { digestOf, effectKeyOf, runKeyOf, targetKeyOf } from "./identity";
+import type { Json } from "./json";
+import { keyOf } from "./key";
 import { isOpen, type Draft, type Proposal } from "./proposal";
+import { unmetCondition } from "./requires";
+import { scopeOf } from "./scope";
+import { sentenceOf } from "./sentence";
 import type { Arrival, Snapshot } from "./snapshot";
 import type { Change, Refusal } from "./verdict";
 
@@ -25,7 +31,12 @@ export type Admission =
   | { refusal: Refusal }
   | { creates: Change & { proposal: Proposal; content: Pick<Content, "request" | "sentence"> } };
 
-export function draftOf(id: string, agentId: string, submission: Submission): Draft {
+export function draftOf(
+  id: string,
+  agentId: string,
+  submission: Submission,
+  type: ActionType,
+): Draft {
   const { action, facts, key, run } = submission;
   const actionKey = keyOf(action);
   return {
@@ -33,23 +44,25 @@ export function draftOf(id: string, agentId: string, submission: Submission): Dr
     agentId,
     type: action.type,
     environment: action.environment,
+    typeId: type.id,
     revisesId: submission.revises ?? null,
     afterId: submission.after ?? null,
     joinKey: keyOf(agentId, key === undefined ? { actionKey } : { key }),
     actionKey,
-    effectKey: effectKeyOf(action),
+    // Reading changes nothing, so no read waits for another or makes it stale.
+    effectKey: type.impact === "read" ? keyOf(id) : effectKeyOf(action, type),
     targetKey: targetKeyOf(action),
     runKey: run ? runKeyOf(agentId, run.id) : null,
-    marks: marksOf(agentId, action),
+    marks: marksOf(agentId, action, type),
     hasFacts: Object.keys(facts).length > 0,
     mode: "live",
-    digest: digestOf(agentId, action, facts, "live"),
+    digest: digestOf(agentId, type, { action, facts, mode: "live" }),
   };
 }
 
 /** The proposal that this submission may be a repeat of. */
 export function earlierIdOf(arrival: Arrival, { key }: Submission): string | undefined {
-  return (key === undefined ? arrival.twinId : arrival.latest?.id) ?? undefined;
+  return (key === undefined ? arrival.twinId : null) ?? arrival.latest?.id;
 }
 
 export function propose(
@@ -70,22 +83,45 @@ export function propose(
   } else if (earlier && isOpen(earlier.proposal.status)) {
     return { joins: earlier };
   }
-  const refusal = unknownLink(arrival, draft) ?? paused(arrival) ?? tooManyOpen(arrival);
+  const refusal =
+    misfit(arrival, submission) ??
+    unknownLink(arrival, draft) ??
+    paused(arrival) ??
+    tooManyOpen(arrival);
   return refusal ? { refusal } : create(arrival, { ...draft, revisesId }, submission);
 }
 
 function keyReused(earlier: Snapshot, { action }: Submission): Refusal {
-  const changed = describeDifferences(differences(earlier.content.request.action, action));
+  const changed = describeDifferences(
+    discreetDifferences(earlier.actionType, earlier.content.request.action, action),
+  );
   return {
     code: "key_reused",
     message: `This key already names a different action (${changed}). Send the new action with a new key.`,
   };
 }
 
+function misfit({ actionType }: Arrival, { action }: Submission): Refusal | undefined {
+  const violation = actionType.violation(action.params);
+  if (!violation) return undefined;
+  return {
+    code: "invalid_input",
+    message: `action.${violation} The schema of ${action.type} says so.`,
+  };
+}
+
+function denial({ blocker, actionType }: Arrival, submission: Submission): Feedback | undefined {
+  if (blocker) return blockedFeedback(blocker);
+  const unmet = unmetCondition(actionType, scopeOf(submission));
+  if (!unmet) return undefined;
+  const message = `This action requires that ${unmet}, which is not so. Nothing ran. Do not try it again unless that changes.`;
+  return { code: "requires_unmet", reasons: [], message };
+}
+
 function unknownLink(arrival: Arrival, draft: Draft): Refusal | undefined {
   const field =
     (draft.revisesId && !arrival.revisable && "revises") ||
-    (draft.afterId && !arrival.afterStatus && "after");
+    (draft.afterId && !arrival.after && "after");
   if (!field) return undefined;
   return {
     code: "invalid_input",
@@ -110,10 +146,12 @@ function tooManyOpen({ openCount }: Arrival): Refusal | undefined {
 }
 
 function create(arrival: Arrival, draft: Draft, submission: Submission): Admission {
-  const { now, blocker, lastTurn } = arrival;
+  const { now, blocker, lastTurn, actionType } = arrival;
+  const denied = denial(arrival, submission);
   const { action, facts, modes, profile, run, claims, state, expiresInSeconds } = submission;
   const requirements = requirementsOf(arrival.agent);
-  const expiresAt = later(now, Math.min(expiresInSeconds ?? Infinity, defaultReviewSeconds));
+  const reviewSeconds = secondsIn(actionType.reviewWithin) ?? defaultReviewSeconds;
+  const expiresAt = later(now, Math.min(expiresInSeconds ?? Infinity, reviewSeconds));
   const proposal: Proposal = {
     ...draft,
     createdAt: now,
@@ -121,31 +159,32 @@ function create(arrival: Arrival, draft: Draft, submission: Submission): Admissi
     generation: (arrival.latest?.generation ?? 0) + 1,
     turnsBefore: lastTurn ? lastTurn.turn - Number(isOpen(lastTurn.status)) : 0,
     version: 1,
-    status: blocker ? "denied" : "pending",
+    status: denied ? "denied" : "pending",
+    narrowed: false,
     requirements,
     audience: requirements.map(({ from }) => from),
     approvals: [],
-    deadline: blocker ? null : expiresAt,
+    deadline: denied ? null : expiresAt,
     grantExpiresAt: null,
     attemptKey: null,
     turn: null,
     leaseSeconds: null,
     redeemedAt: null,
-    endedAt: blocker ? now : null,
+    endedAt: denied ? now : null,
     blockMarks: [],
     blockUntil: null,
   };
   return {
     creates: {
       event: "proposal.created",
-      data: blocker ? { code: "blocked", blockedBy: blocker.id } : {},
+      data: denied && { code: denied.code, blockedBy: blocker?.id ?? null },
       proposal,
       content: {
         request: { action, facts, modes, profile, run },
-        sentence: sentenceOf(action),
+        sentence: sentenceOf(actionType, scopeOf(submission)),
         claims,
         state,
-        feedback: blocker ? blockedFeedback(blocker) : undefined,
+        feedback: denied,
       },
     },
   };

@@ -1,10 +1,17 @@
 import type { Action, Facts, Mode } from "./action";
+import { fieldsOf } from "./action-type";
 import { satisfied } from "./authority";
 import { later } from "./clocks";
 import { describeDifferences, differences, listed } from "./differences";
-import { keyOf, type JsonObject } from "./json";
+import { drift } from "./drift";
+import type { JsonObject } from "./json";
+import { keyOf } from "./key";
+import { offeredAction, offeredScope } from "./offer";
+import { valueAt, withValueAt } from "./path";
 import { isGranted, isOpen } from "./proposal";
 import { paused } from "./propose";
+import { unmetCondition } from "./requires";
+import { scopeOf } from "./scope";
 import type { Snapshot } from "./snapshot";
 import { become, end, type Refusal, type Verdict } from "./verdict";
 
@@ -26,15 +33,16 @@ export function redeem(s: Snapshot, request: Redemption): Verdict {
   const obstacle = repeated ? mismatch(s, request) : obstacleToRedeem(s, request);
   if (obstacle) return refused(s, obstacle);
   if (repeated) return {};
-  return {
-    change: become(s, "executing", {
-      attemptKey,
-      turn: (s.lastTurn?.turn ?? 0) + 1,
-      redeemedAt: s.now,
-      leaseSeconds: request.leaseSeconds,
-      deadline: later(s.now, request.leaseSeconds),
-    }),
-  };
+  const change = become(s, "executing", {
+    attemptKey,
+    turn: (s.lastTurn?.turn ?? 0) + 1,
+    redeemedAt: s.now,
+    leaseSeconds: request.leaseSeconds,
+    deadline: later(s.now, request.leaseSeconds),
+  });
+  const asApproved = differences(offeredScope(s), scopeOf(request)).length === 0;
+  const executed = asApproved ? undefined : { action: request.action, facts: request.facts };
+  return { change: { ...change, content: { executed } } };
 }
 
 /** The first reason why this grant cannot be used now, if there is one. */
@@ -48,7 +56,8 @@ function obstacleToRedeem(s: Snapshot, request: Redemption): Obstacle | undefine
     // Before the facts: while another execution is open, they may be halfway through changing.
     effectIsFree(s) ??
     sameProfile(s, request) ??
-    sameFacts(s, request)
+    sameFacts(s, request) ??
+    stillRequired(s, request)
   );
 }
 
@@ -74,8 +83,9 @@ function unusedGrant({ proposal: { status, redeemedAt }, content }: Snapshot): R
   return { code, message: content.feedback?.message ?? waiting };
 }
 
-function mismatch({ proposal, content }: Snapshot, request: Redemption): Refusal | undefined {
-  const changed = differences(content.request.action, request.action);
+function mismatch(s: Snapshot, request: Redemption): Refusal | undefined {
+  const { proposal, actionType } = s;
+  const changed = drift(actionType, offeredAction(s), request.action, scopeOf(request));
   if (changed.length > 0) {
     return {
       code: "action_mismatch",
@@ -99,12 +109,12 @@ function authorityHolds({ agent, approvers }: Snapshot): Obstacle | undefined {
   };
 }
 
-function itsTime({ content, now, afterStatus }: Snapshot): Refusal | undefined {
+function itsTime({ content, now, after }: Snapshot): Refusal | undefined {
   const { notBefore } = content.request.action;
   if (notBefore && now < new Date(notBefore)) {
     return { code: "too_early", message: `This may not run before ${notBefore}. Redeem it then.` };
   }
-  if (afterStatus === null || afterStatus === "succeeded") return undefined;
+  if (!after || after.status === "succeeded") return undefined;
   return {
     code: "too_early",
     message: "The proposal named in `after` has not succeeded yet. Redeem this one when it has.",
@@ -142,22 +152,44 @@ function sameProfile({ content }: Snapshot, { profile }: Redemption): Obstacle |
   };
 }
 
-function sameFacts({ content }: Snapshot, { facts }: Redemption): Obstacle | undefined {
-  const { action, facts: shown } = content.request;
-  const missing = Object.keys(shown).filter((key) => !Object.hasOwn(facts, key));
-  const verified = Object.entries(shown).filter(([key]) => Object.hasOwn(facts, key));
-  const changed = differences(Object.fromEntries(verified), facts);
+function sameFacts({ content, actionType }: Snapshot, request: Redemption): Obstacle | undefined {
+  const { action, facts } = content.request;
+  const checkedAgain = fieldsOf(actionType, ({ change }) => change === "recheck").map(([path]) =>
+    path.split("."),
+  );
+  const missing = [...Object.keys(facts).map((key) => ["facts", key]), ...checkedAgain].filter(
+    (path) =>
+      valueAt({ facts }, path) !== undefined &&
+      valueAt(request, path) === undefined &&
+      actionType.fields?.[path.join(".")]?.change !== "label",
+  );
+  const readAgain = Object.entries(facts).filter(([key]) => Object.hasOwn(request.facts, key));
+  const verified = missing.reduce((rest, path) => withValueAt(rest, path, undefined), {
+    facts: Object.fromEntries(readAgain),
+  });
+  const changed = drift(actionType, verified, { facts: request.facts }, scopeOf(request));
   if (changed.length > 0) {
     const subject = action.target ? ` of ${action.target.type} ${action.target.id}` : "";
+    const what = describeDifferences(
+      changed.map((one) => ({ ...one, path: one.path.replace("facts.", "") })),
+    );
     return {
       code: "facts_changed",
       ends: "stale",
-      message: `The facts${subject} changed after this was proposed (${describeDifferences(changed)}), so nothing ran. Propose the action again if it still makes sense.`,
+      message: `The facts${subject} changed after this was proposed (${what}), so nothing ran. Propose the action again if it still makes sense.`,
     };
   }
   if (missing.length === 0) return undefined;
+  const names = listed([...new Set(missing.map((path) => path.slice(1).join(".")))], String);
   return {
     code: "facts_missing",
-    message: `These facts were not read again: ${listed(missing, String)}. Read them now and send them as \`facts\`.`,
+    message: `These facts were not read again: ${names}. Read them now and send them as \`facts\`.`,
   };
+}
+
+function stillRequired(s: Snapshot, request: Redemption): Obstacle | undefined {
+  const unmet = unmetCondition(s.actionType, scopeOf(request), offeredScope(s));
+  if (!unmet) return undefined;
+  const message = `This action requires that ${unmet}, which is no longer so. Nothing ran.`;
+  return { code: "facts_changed", ends: "stale", message };
 }

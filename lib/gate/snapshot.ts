@@ -1,3 +1,4 @@
+import type { ActionType } from "./action-type";
 import type { AgentStanding, Standing } from "./authority";
 import type { Content, Feedback } from "./content";
 import type { Proposal, Status } from "./proposal";
@@ -7,19 +8,20 @@ export interface Surroundings {
   now: Date;
   authorityVersion: number;
   agent: AgentStanding;
+  actionType: ActionType;
   /** The rejection whose block matches it. */
   blocker: { id: string; feedback: Feedback | null } | null;
   /** The latest execution of its effect, by any agent. Only the latest can be open. */
   lastTurn: { turn: number; status: Status; lapsed: boolean } | null;
-  /** The status of the agent's proposal that `afterId` names. */
-  afterStatus: Status | null;
+  /** The agent's proposal that `afterId` names. `asProposed` is live and not narrowed. */
+  after: { status: Status; asProposed: boolean } | null;
 }
 
 /** All that the gate may know when it changes a proposal. */
 export interface Snapshot extends Surroundings {
   proposal: Proposal;
   content: Pick<Content, "request" | "sentence"> &
-    Partial<Pick<Content, "state" | "feedback" | "outcome">>;
+    Partial<Pick<Content, "offer" | "executed" | "state" | "feedback" | "outcome">>;
   /** Those of its approvers who are not disabled. */
   approvers: Standing[];
   /** Who made its latest decision. Loaded only when a person is asking. */

@@ -22,7 +22,15 @@ export interface Refusal {
   message: string;
 }
 
-export type DecisionKind = "approve" | "reject" | "revoke";
+export type DecisionKind =
+  | "approve"
+  | "narrow"
+  | "draft_only"
+  | "dry_run"
+  | "request_revision"
+  | "edit"
+  | "reject"
+  | "revoke";
 
 export type EventType =
   | `proposal.${"created" | Status}`
@@ -76,9 +84,12 @@ export function end(s: Snapshot, status: Status, code: string, message: string):
 
 /** The snapshot as it stands once a change is committed. */
 export function applied(s: Snapshot, change: Change | undefined): Snapshot {
+  const written = Object.entries<unknown>(change?.content ?? {}).filter(
+    ([, value]) => value !== undefined,
+  );
   return {
     ...s,
     proposal: change?.proposal ?? s.proposal,
-    content: { ...s.content, ...change?.content },
+    content: { ...s.content, ...Object.fromEntries(written) },
   };
 }

@@ -1,6 +1,7 @@
 import type { Action, Mode } from "@/lib/gate/action";
 import type { Feedback, Outcome } from "@/lib/gate/content";
 import type { Json } from "@/lib/gate/json";
+import { offeredAction } from "@/lib/gate/offer";
 import { isGranted, type Status } from "@/lib/gate/proposal";
 import type { Snapshot } from "@/lib/gate/snapshot";
 import { runtime } from "@/lib/platform/runtime";
@@ -58,7 +59,9 @@ export function agentView(viewable: Viewable): ProposalView {
     digest,
     action,
     expiresAt: expiresAt.toISOString(),
-    grant: granted ? { action, mode, expiresAt: grantExpiresAt.toISOString() } : undefined,
+    grant: granted
+      ? { action: offeredAction(viewable), mode, expiresAt: grantExpiresAt.toISOString() }
+      : undefined,
     feedback,
     execution: executionView(viewable),
     revisedBy: viewable.revision?.id,

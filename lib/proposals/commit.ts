@@ -7,7 +7,7 @@ import { runtime } from "@/lib/platform/runtime";
 
 const changeable = (
   [
-    ...["version", "status", "mode", "digest", "requirements", "audience", "approvals"],
+    ...["version", "status", "narrowed", "mode", "digest", "requirements", "audience", "approvals"],
     ...["deadline", "grantExpiresAt", "attemptKey", "turn", "leaseSeconds", "redeemedAt"],
     ...["endedAt", "blockMarks", "blockUntil"],
   ] as const satisfies (keyof Proposal)[]
@@ -33,7 +33,7 @@ const neighbours = `
     AND o."endedAt" IS NULL AND o.turn IS NULL AND (o."hasFacts" OR o."actionKey" = w."actionKey")
   UNION ALL SELECT o.id FROM proposals o WHERE w."blockUntil" IS NOT NULL
     AND o."agentId" = w."agentId" AND o."endedAt" IS NULL AND o.marks @> w."blockMarks"
-  UNION ALL SELECT o.id FROM proposals o WHERE w."endedAt" IS NOT NULL
+  UNION ALL SELECT o.id FROM proposals o WHERE (w."endedAt" IS NOT NULL OR w.narrowed OR w.mode <> 'live')
     AND o."afterId" = w.id AND o."endedAt" IS NULL
   UNION ALL SELECT w."revisesId" WHERE w.version = 1 AND w."revisesId" IS NOT NULL`;
 

@@ -1,11 +1,13 @@
 import { z } from "zod";
 import * as block from "@/lib/gate/block";
-import { longestGrantSeconds, minute } from "@/lib/gate/clocks";
+import { longestGrantSeconds } from "@/lib/gate/clocks";
 import { reasons, type Reason } from "@/lib/gate/content";
 import * as gate from "@/lib/gate/decide";
+import { mostEdits } from "@/lib/gate/edit";
 import * as execution from "@/lib/gate/execution";
 import { settledStatuses, type Status } from "@/lib/gate/proposal";
 import type { PersonActor } from "@/lib/platform/audit";
+import { isFault } from "@/lib/platform/fault";
 import { changeAsPerson } from "./change";
 
 const note = z
@@ -24,13 +26,31 @@ const answer = z.object({
     .optional(),
 });
 
+const consent = answer.extend({ grantSeconds: z.int().min(1).max(longestGrantSeconds).optional() });
+
 export const decisionInput = z.discriminatedUnion("kind", [
+  consent.extend({ kind: z.enum(["approve", "draft_only", "dry_run"]) }),
+  consent.extend({
+    kind: z.literal("narrow"),
+    lower: z.record(z.string(), z.string().max(200)).optional(),
+    keep: z.record(z.string(), z.array(z.int())).optional(),
+  }),
+  answer.extend({ kind: z.enum(["request_revision", "revoke"]) }),
   answer.extend({
-    kind: z.literal("approve"),
-    grantSeconds: z.int().min(minute).max(longestGrantSeconds).optional(),
+    kind: z.literal("edit"),
+    edits: z
+      .array(
+        z.object({
+          steps: z
+            .array(z.union([z.string(), z.int()]))
+            .min(1)
+            .max(64),
+          text: z.string().transform((text) => text.toWellFormed()),
+        }),
+      )
+      .max(mostEdits),
   }),
   answer.extend({ kind: z.literal("reject"), block: z.enum(["subject", "exact"]).optional() }),
-  answer.extend({ kind: z.literal("revoke") }),
 ]);
 
 export async function decide(
@@ -39,6 +59,31 @@ export async function decide(
 ): Promise<Status> {
   const decided = await changeAsPerson(actor, id, (s, person) => gate.decide(s, person, decision));
   return decided.proposal.status;
+}
+
+export const rejectManyInput = answer.pick({ note: true, reasons: true }).extend({
+  proposals: z
+    .array(answer.pick({ id: true, digest: true }))
+    .min(1)
+    .max(1000),
+});
+
+/** Rejects exactly the proposals that were on screen, each as a decision of its own. */
+export async function rejectMany(
+  actor: PersonActor,
+  { proposals, ...why }: z.output<typeof rejectManyInput>,
+): Promise<{ rejected: number; passedOver: number }> {
+  let rejected = 0;
+  for (const seen of proposals) {
+    try {
+      // A wider block would also end proposals that the reviewer has not been shown.
+      await decide(actor, { ...seen, ...why, kind: "reject", block: "exact" });
+      rejected++;
+    } catch (error) {
+      if (!isFault(error)) throw error;
+    }
+  }
+  return { rejected, passedOver: proposals.length - rejected };
 }
 
 export const reconcileInput = z.object({

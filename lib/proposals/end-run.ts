@@ -1,4 +1,4 @@
-import { runKeyOf } from "@/lib/gate/action";
+import { runKeyOf } from "@/lib/gate/identity";
 import { isWaiting } from "@/lib/gate/proposal";
 import { withdraw } from "@/lib/gate/withdraw";
 import { requireLiveKey } from "@/lib/agents/keys";

@@ -68,7 +68,7 @@ export async function loadPacket(viewer: Viewer, id: string): Promise<Packet> {
     timeline,
     ...precedents,
     linked: { revises, revisedBy, after },
-    identifiers: identifiersOf(content.request.action).map(([path]) => path),
+    identifiers: identifiersOf(content.request.action, s.actionType).map(([path]) => path),
     blocking: isBlocking(s),
     grantSeconds: defaultGrantSeconds,
     may: {

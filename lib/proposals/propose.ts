@@ -1,5 +1,6 @@
 import { v7 as uuid } from "uuid";
 import { unknownKey } from "@/lib/agents/keys";
+import { undescribed, type ActionType } from "@/lib/gate/action-type";
 import * as gate from "@/lib/gate/propose";
 import type { AgentActor } from "@/lib/platform/audit";
 import { Fault } from "@/lib/platform/fault";
@@ -7,15 +8,29 @@ import type { Viewable } from "./agent-view";
 import { publish, readProposal, untilCommitted } from "./change";
 import { loadArrival } from "./snapshot";
 
+// A draft's keys depend on its type's latest version, which the snapshot of that draft tells.
+// So it is drafted under the version seen last, and drafted again if that has changed.
+const lastSeen = new Map<string, ActionType>();
+
 /** Makes a proposal, or returns the one that this submission repeats. */
 export function propose(
   agent: AgentActor,
   submission: gate.Submission,
 ): Promise<Viewable & { created: boolean }> {
-  const draft = gate.draftOf(uuid(), agent.id, submission);
+  const { type } = submission.action;
   return untilCommitted(async () => {
+    const draft = gate.draftOf(
+      uuid(),
+      agent.id,
+      submission,
+      lastSeen.get(type) ?? undescribed(type),
+    );
     const arrival = await loadArrival(agent, draft);
     if (!arrival.keyIsLive) throw unknownKey();
+    if (arrival.actionType.id !== draft.typeId) {
+      lastSeen.set(type, arrival.actionType);
+      return undefined;
+    }
     const earlierId = gate.earlierIdOf(arrival, submission);
     const earlier = earlierId ? await readProposal(agent, earlierId) : undefined;
 

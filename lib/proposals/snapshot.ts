@@ -1,3 +1,4 @@
+import { actionTypeOf } from "@/lib/action-types/versions";
 import type { Standing } from "@/lib/gate/authority";
 import type { Draft, Proposal } from "@/lib/gate/proposal";
 import type { Arrival, Snapshot } from "@/lib/gate/snapshot";
@@ -31,14 +32,16 @@ const surroundings = `
       'lapsed', e.deadline <= now())
     FROM proposals e WHERE e."effectKey" = p."effectKey" AND e.turn IS NOT NULL
     ORDER BY e.turn DESC LIMIT 1),
-  'afterStatus', (SELECT a.status FROM proposals a
-    WHERE a.id = p."afterId" AND a."agentId" = p."agentId")`;
+  'after', (SELECT json_build_object('status', a.status,
+      'asProposed', a.mode = 'live' AND NOT a.narrowed)
+    FROM proposals a WHERE a.id = p."afterId" AND a."agentId" = p."agentId")`;
 
 const snapshotQuery = `
   SELECT p.*, now(),
     (SELECT json_object_agg(c.name, c.body::json ORDER BY c.version) FROM contents c
       WHERE c."proposalId" = p.id
-        AND c.name IN ('request', 'sentence', 'state', 'feedback', 'outcome')) AS content,
+        AND c.name IN ('request', 'sentence', 'offer', 'executed', 'state', 'feedback', 'outcome')
+    ) AS content,
     json_build_object(${surroundings},
       'person', (SELECT ${standing} FROM people u WHERE u.id = $3 AND u."disabledAt" IS NULL),
       'approvers', ARRAY(SELECT ${standing} FROM people u
@@ -63,6 +66,8 @@ const arrivalQuery = `
       ORDER BY t.deadline DESC LIMIT 1),
     'revisable', EXISTS (SELECT FROM proposals r
       WHERE r.id = p."revisesId" AND r."agentId" = p."agentId"),
+    'typeId', (SELECT t.id FROM action_types t WHERE t.type = p.type
+      ORDER BY t.version DESC LIMIT 1),
     'openCount', (SELECT count(*) FROM proposals o
       WHERE o."agentId" = p."agentId" AND o."endedAt" IS NULL)) AS around
   FROM json_populate_record(NULL::proposals, $1) p`;
@@ -75,7 +80,8 @@ export async function loadSnapshot(
   id: string,
 ): Promise<(Snapshot & Caller) | undefined> {
   type Own = Pick<Snapshot, "now" | "content">;
-  type Row = Proposal & Own & { around: Omit<Snapshot, keyof Own | "proposal"> & Caller };
+  type Row = Proposal &
+    Own & { around: Omit<Snapshot, keyof Own | "proposal" | "actionType"> & Caller };
   const { rows } = await runtime().pool.query<Row>({
     name: "snapshot",
     text: snapshotQuery,
@@ -83,19 +89,23 @@ export async function loadSnapshot(
   });
   if (!rows[0]) return undefined;
   const { now, content, around, ...proposal } = rows[0];
-  return { ...around, now, content, proposal };
+  const actionType = await actionTypeOf(proposal);
+  return { ...around, now, content, proposal, actionType };
 }
 
 export async function loadArrival(
   actor: Actor,
   draft: Draft,
 ): Promise<Arrival & Pick<Caller, "keyIsLive">> {
-  type Row = { now: Date; around: Omit<Arrival, "now"> & Pick<Caller, "keyIsLive"> };
+  type Row = {
+    now: Date;
+    around: Omit<Arrival, "now" | "actionType"> & Pick<Caller, "keyIsLive"> & Pick<Draft, "typeId">;
+  };
   const { rows } = await runtime().pool.query<Row>({
     name: "arrival",
     text: arrivalQuery,
     values: [JSON.stringify(draft), keyIdOf(actor)],
   });
   const [{ now, around }] = rows as [Row]; // The query selects from exactly one record.
-  return { ...around, now };
+  return { ...around, now, actionType: await actionTypeOf({ ...draft, typeId: around.typeId }) };
 }

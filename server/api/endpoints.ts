@@ -1,6 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import type { z } from "zod";
 import { renew, report } from "@/lib/gate/execution";
+import { offeredAction } from "@/lib/gate/offer";
 import { redeem } from "@/lib/gate/redeem";
 import type { Snapshot } from "@/lib/gate/snapshot";
 import { withdraw } from "@/lib/gate/withdraw";
@@ -78,7 +79,8 @@ export const endpoints = [
     reply: redemptionReply,
     async answer({ agent, id, body, patience }) {
       const redeemed = await changeWhenDecided(agent, id, patience, (s) => redeem(s, body));
-      return { reply: { ...executionOf(redeemed), action: redeemed.content.request.action } };
+      const action = redeemed.content.executed?.action ?? offeredAction(redeemed);
+      return { reply: { ...executionOf(redeemed), action } };
     },
   }),
   endpoint({

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { modes } from "@/lib/gate/action";
 import { reasons, type Reason } from "@/lib/gate/content";
 import { statuses } from "@/lib/gate/proposal";
-import { action, outcome, run } from "./requests";
+import { action, jsonObject, outcome, run } from "./requests";
 
 const time = z.iso.datetime();
 
@@ -34,6 +34,7 @@ export const proposalReply = z
         code: z.string(),
         reasons: z.array(z.enum(Object.keys(reasons) as Reason[])),
         note: z.string().optional(),
+        params: jsonObject.optional().meta({ description: "The params that an edit asks for." }),
         message: z.string().meta({ description: "Fit to hand to a model." }),
       })
       .optional(),

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { modes } from "@/lib/gate/action";
+import { actionName, actionNameAdvice, modes } from "@/lib/gate/action";
 import { day } from "@/lib/gate/clocks";
 import { statusOfItems, type Report } from "@/lib/gate/execution";
 import { isObject, type Json, type JsonObject } from "@/lib/gate/json";
@@ -11,9 +11,7 @@ export const jsonObject = z
   .custom<JsonObject>(isObject, "Send a JSON object")
   .meta({ override: { type: "object" } });
 
-const name = z
-  .string()
-  .regex(/^[\w@][\w.:/@-]{0,199}$/, "Use up to 200 letters, digits and the signs . _ - : / @");
+const name = z.string().regex(actionName, actionNameAdvice);
 const label = z.string().min(1).max(2000);
 const proposalId = z.uuid("Send a proposal's id").toLowerCase();
 const attempt = z.string().min(8).max(200).meta({

@@ -78,6 +78,18 @@ CREATE TABLE "agent_keys" (
     CONSTRAINT "agent_keys_pkey" PRIMARY KEY ("id")
 );
 
+CREATE TABLE "action_types" (
+    "id" UUID NOT NULL,
+    "type" TEXT NOT NULL,
+    "version" INTEGER NOT NULL,
+    "definition" TEXT NOT NULL,
+    "ownerId" UUID,
+    "authorId" UUID,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "action_types_pkey" PRIMARY KEY ("id")
+);
+
 CREATE TABLE "authority" (
     "id" BOOLEAN NOT NULL DEFAULT true,
     "version" INTEGER NOT NULL DEFAULT 1,
@@ -90,6 +102,7 @@ CREATE TABLE "proposals" (
     "agentId" UUID NOT NULL,
     "type" TEXT NOT NULL,
     "environment" TEXT NOT NULL,
+    "typeId" UUID,
     "createdAt" TIMESTAMPTZ(3) NOT NULL,
     "expiresAt" TIMESTAMPTZ(3) NOT NULL,
     "revisesId" UUID,
@@ -105,6 +118,7 @@ CREATE TABLE "proposals" (
     "turnsBefore" INTEGER NOT NULL,
     "version" INTEGER NOT NULL,
     "status" "Status" NOT NULL,
+    "narrowed" BOOLEAN NOT NULL,
     "mode" "Mode" NOT NULL,
     "digest" TEXT NOT NULL,
     "requirements" JSONB NOT NULL,
@@ -170,6 +184,8 @@ CREATE UNIQUE INDEX "agent_keys_tokenHash_key" ON "agent_keys"("tokenHash");
 
 CREATE INDEX "agent_keys_agentId_idx" ON "agent_keys"("agentId");
 
+CREATE UNIQUE INDEX "action_types_type_version_key" ON "action_types"("type", "version");
+
 CREATE INDEX "proposals_effectKey_actionKey_idx" ON "proposals"("effectKey", "actionKey") WHERE ("endedAt" IS NULL);
 
 CREATE INDEX "proposals_agentId_idx" ON "proposals"("agentId") WHERE ("endedAt" IS NULL);
@@ -230,6 +246,9 @@ CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON "decisions"
 CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON "events"
   FOR EACH STATEMENT EXECUTE FUNCTION refuse_rewrite();
 
+CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON "action_types"
+  FOR EACH STATEMENT EXECUTE FUNCTION refuse_rewrite();
+
 INSERT INTO "authority" DEFAULT VALUES;
 
 -- It fires before the statement, so changes of authority take one lock first and cannot deadlock.
@@ -246,4 +265,6 @@ CREATE TRIGGER raises_authority BEFORE INSERT OR UPDATE OR DELETE ON "membership
 CREATE TRIGGER raises_authority BEFORE INSERT OR UPDATE OR DELETE ON "agents"
   FOR EACH STATEMENT EXECUTE FUNCTION raise_authority();
 CREATE TRIGGER raises_authority BEFORE INSERT OR UPDATE OR DELETE ON "agent_keys"
+  FOR EACH STATEMENT EXECUTE FUNCTION raise_authority();
+CREATE TRIGGER raises_authority BEFORE INSERT ON "action_types"
   FOR EACH STATEMENT EXECUTE FUNCTION raise_authority();

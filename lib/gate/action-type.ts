@@ -1,0 +1,80 @@
+import type { Comparison, Condition } from "./condition-words";
+import type { JsonObject } from "./json";
+
+export const impacts = ["read", "reversible", "irreversible"] as const;
+export type Impact = (typeof impacts)[number];
+
+export const displays = [
+  ...["text", "money", "time", "link", "list", "table", "code", "diff", "patch", "command"],
+  ...["sender", "audience", "subject", "body", "html", "attachments"],
+] as const;
+export type Display = (typeof displays)[number];
+
+/** How one field of `params` or `facts` behaves. With no entry, it is material and plain. */
+export interface Field {
+  /** What the packet calls it. */
+  name?: string;
+  show?: Display;
+  /** For money and a table's total: a currency's code, or the path of one. */
+  currency?: string;
+  minorUnits?: boolean;
+  /** For a table: the column to add up. */
+  total?: string;
+  /** The fact that is this parameter's present value, if its key is not the same. */
+  before?: string;
+  /** For an audience that is a rule: the fact that counts it. */
+  size?: string;
+  narrow?: "lower" | "subset";
+  destination?: boolean;
+  secret?: boolean;
+  change?: "material" | "recheck" | "label";
+  /** For a recheck: how far a time may move from the approved one. */
+  within?: string;
+  /** For a recheck: what must hold of the new value. */
+  while?: Comparison;
+}
+
+/** An owner's description of one `type`. Durations are as typed: "15m", "4h". */
+export interface Definition {
+  type: string;
+  consequence?: string;
+  doesNot?: string;
+  impact?: Impact;
+  tags?: string[];
+  reviewWithin?: string;
+  grantFor?: string;
+  recovery?: string;
+  /** The business policy that governs this action. */
+  policy?: { name: string; version?: string; url?: string };
+  schema?: JsonObject;
+  requires?: Condition[];
+  /** The params that say what an action without a target is about. */
+  identity?: string[];
+  /** What a rejection blocks unless the reviewer says otherwise. */
+  block?: "subject" | "exact";
+  fields?: Record<string, Field>;
+}
+
+/** One stored version of a definition. Version 0 is a type that nobody has described. */
+export interface ActionType extends Definition {
+  id: string | null;
+  version: number;
+  /** What the schema finds wrong with these params, naming the field. */
+  violation: (params: JsonObject) => string | undefined;
+}
+
+export function undescribed(type: string): ActionType {
+  return { type, id: null, version: 0, violation: () => undefined };
+}
+
+export function fieldsOf(
+  { fields = {} }: Definition,
+  which: (field: Field) => unknown,
+): [path: string, field: Field][] {
+  return Object.entries(fields).filter(([, field]) => which(field));
+}
+
+/** A field's name for people: its own, or its key. */
+export function nameOf({ fields }: Definition, path: string): string {
+  return fields?.[path]?.name ?? path.slice(path.indexOf(".") + 1);
+}

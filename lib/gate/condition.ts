@@ -1,0 +1,99 @@
+import { posix } from "node:path";
+import { RE2JS } from "re2js";
+import type { Comparison, Condition, Operator } from "./condition-words";
+import { decimalOf } from "./decimal";
+import type { Json } from "./json";
+import { valueAt } from "./path";
+
+/** Undefined means that it cannot be evaluated: a field is missing, or has the wrong type. */
+export type Truth = boolean | undefined;
+
+const not = (truth: Truth): Truth => (truth === undefined ? undefined : !truth);
+
+export function allOf(truths: Truth[]): Truth {
+  return truths.includes(false) ? false : truths.includes(undefined) ? undefined : true;
+}
+
+const anyOf = (truths: Truth[]): Truth => not(allOf(truths.map(not)));
+
+function equal(actual: Json, wanted: Json): Truth {
+  const [a, b] = [decimalOf(actual), decimalOf(wanted)];
+  if (a && b) return a.eq(b);
+  if (actual === null || wanted === null) return actual === wanted;
+  return typeof actual === typeof wanted && typeof actual !== "object"
+    ? actual === wanted
+    : undefined;
+}
+
+const ordered =
+  (accepts: (order: number) => boolean) =>
+  (actual: Json, wanted: Json): Truth => {
+    const [a, b] = [decimalOf(actual), decimalOf(wanted)];
+    return a && b && accepts(a.cmp(b));
+  };
+
+const onText =
+  (test: (actual: string, wanted: string) => Truth) =>
+  (actual: Json, wanted: Json): Truth =>
+    typeof actual === "string" && typeof wanted === "string" ? test(actual, wanted) : undefined;
+
+const among = (actual: Json, list: Json): Truth =>
+  Array.isArray(list) ? anyOf(list.map((item) => equal(actual, item))) : undefined;
+
+/** Only one plain address has a domain. A list or a display name could hide another. */
+function hasDomain(address: string, domain: string): Truth {
+  return /^[\w.+'=-]+@[a-z\d.-]+$/i.test(address)
+    ? address.toLowerCase().endsWith(`@${domain.toLowerCase()}`)
+    : undefined;
+}
+
+function isUnder(path: string, folder: string): Truth {
+  if (/[\\\0]/.test(path) || posix.isAbsolute(path) !== posix.isAbsolute(folder)) return undefined;
+  const [inner, outer] = [posix.normalize(`${path}/`), posix.normalize(`${folder}/`)];
+  const rest = outer === "./" ? inner : inner.startsWith(outer) && inner.slice(outer.length);
+  return rest !== false && !rest.startsWith("../");
+}
+
+const patterns = new Map<string, RE2JS>();
+
+/** RE2 takes linear time, whatever the pattern and the text. Throws if it is not a pattern. */
+export function patternOf(source: string): RE2JS {
+  const compiled = patterns.get(source) ?? RE2JS.compile(source);
+  patterns.set(source, compiled);
+  return compiled;
+}
+
+const operations: Record<Exclude<Operator, "exists">, (actual: Json, wanted: Json) => Truth> = {
+  eq: equal,
+  ne: (actual, wanted) => not(equal(actual, wanted)),
+  lt: ordered((order) => order < 0),
+  lte: ordered((order) => order <= 0),
+  gt: ordered((order) => order > 0),
+  gte: ordered((order) => order >= 0),
+  in: among,
+  notIn: (actual, wanted) => not(among(actual, wanted)),
+  domain: onText(hasDomain),
+  under: onText(isUnder),
+  matches: onText((actual, pattern) => patternOf(pattern).matches(actual)),
+};
+
+export function compare(
+  actual: Json | undefined,
+  { op, value, other }: Comparison,
+  scope: unknown,
+): Truth {
+  if (op === "exists") return (actual !== undefined) === (value ?? true);
+  const wanted = other === undefined ? value : valueAt(scope, other);
+  return actual === undefined || wanted === undefined ? undefined : operations[op](actual, wanted);
+}
+
+/** The one evaluator of conditions, for action types, rules and routes. */
+export function evaluate(condition: Condition, scope: unknown): Truth {
+  const actual = valueAt(scope, condition.field);
+  if (!condition.each) return compare(actual, condition, scope);
+  if (!Array.isArray(actual)) return undefined;
+  const truths = actual.map((item) =>
+    compare(condition.item ? valueAt(item, condition.item) : item, condition, scope),
+  );
+  return condition.each === "every" ? allOf(truths) : anyOf(truths);
+}

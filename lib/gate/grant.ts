@@ -1,0 +1,80 @@
+import type { Mode } from "./action";
+import { satisfied, type Standing } from "./authority";
+import { defaultGrantSeconds, later, secondsIn } from "./clocks";
+import type { Feedback } from "./content";
+import { describeDifferences } from "./differences";
+import { discreetDifferences } from "./drift";
+import { digestOf } from "./identity";
+import type { JsonObject } from "./json";
+import { offeredAction } from "./offer";
+import type { Proposal, Status } from "./proposal";
+import { scopeOf } from "./scope";
+import { sentenceOf } from "./sentence";
+import type { Snapshot } from "./snapshot";
+import { amend, become, type Change } from "./verdict";
+
+export interface Consent {
+  person: Standing;
+  grantSeconds?: number;
+  note?: string;
+}
+
+export function grantSecondsOf({ actionType }: Pick<Snapshot, "actionType">): number {
+  return secondsIn(actionType.grantFor) ?? defaultGrantSeconds;
+}
+
+/** Counts one person's approval of the offer, and grants it if that is enough. */
+export function approve(s: Snapshot, { person, grantSeconds, note }: Consent): Change {
+  const approvers = [...s.approvers.filter(({ id }) => id !== person.id), person];
+  const approvals = approvers.map(({ id }) => id);
+  if (!satisfied(s.agent, approvers)) {
+    return { event: "approval.recorded", proposal: amend(s, { approvals }) };
+  }
+  const notBefore = new Date(s.content.request.action.notBefore ?? 0);
+  const start = notBefore > s.now ? notBefore : s.now;
+  const grantExpiresAt = later(start, grantSeconds ?? grantSecondsOf(s));
+  const status = statusOfOffer(s.proposal);
+  return {
+    ...become(s, status, { approvals, grantExpiresAt, deadline: grantExpiresAt }),
+    content: { feedback: status === "approved" ? undefined : whatIsLess(s, status, note) },
+  };
+}
+
+/** Replaces the offer with a lesser one, clears earlier approvals, and counts as its author's. */
+export function offerLess(
+  s: Snapshot,
+  less: { params: JsonObject } | { mode: Mode },
+  consent: Consent,
+): Change {
+  const { facts } = s.content.request;
+  const offer = "params" in less ? less : s.content.offer;
+  const mode = "mode" in less ? less.mode : s.proposal.mode;
+  const content = { ...s.content, offer };
+  const action = offeredAction({ content });
+  const digest = digestOf(s.proposal.agentId, s.actionType, { action, facts, mode });
+  const proposal = { ...s.proposal, mode, digest, narrowed: offer !== undefined };
+  const change = approve({ ...s, proposal, content, approvers: [] }, consent);
+  if ("mode" in less) return change;
+  const sentence = sentenceOf(s.actionType, scopeOf({ action, facts }));
+  return { ...change, content: { ...change.content, offer, sentence } };
+}
+
+function statusOfOffer({ mode, narrowed }: Proposal): Status {
+  if (mode === "live") return narrowed ? "narrowed" : "approved";
+  return mode === "draft" ? "draft_only" : "dry_run_only";
+}
+
+/** Tells the agent how the grant differs from what it asked for. */
+function whatIsLess(s: Snapshot, code: Status, note: string | undefined): Feedback {
+  const changes = discreetDifferences(s.actionType, s.content.request.action, offeredAction(s));
+  const message = [
+    changes.length > 0 &&
+      `A reviewer narrowed this action (${describeDifferences(changes)}). Only the narrowed action is granted. Do not propose the rest again.`,
+    s.proposal.mode === "draft" &&
+      "A reviewer accepted the content but not its delivery. Only a draft may be saved, and the action itself is not done.",
+    s.proposal.mode === "dry_run" &&
+      "A reviewer allowed only a dry run, so the action itself is not done. To go live, propose it again under a new key, with `revises` set to this proposal's id.",
+    note && `Their note: ${JSON.stringify(note)}.`,
+  ];
+  return { code, reasons: [], note, message: message.filter(Boolean).join(" ") };
+}

@@ -1,0 +1,35 @@
+import { hash } from "node:crypto";
+import type { Action, Facts, Mode } from "./action";
+import { fieldsOf, type ActionType, type Definition } from "./action-type";
+import { canonical } from "./json";
+import { keyOf } from "./key";
+import { valueAt, withValueAt } from "./path";
+
+/** What a reviewer decides on. It detects change and proves nobody's identity. */
+export function digestOf(
+  agent: string,
+  type: ActionType,
+  offer: { action: Action; facts: Facts; mode: Mode },
+): string {
+  const { facts } = fieldsOf(type, ({ change }) => change && change !== "material").reduce(
+    (rest, [path]) => withValueAt(rest, path, undefined),
+    { facts: offer.facts },
+  );
+  const { action, mode } = offer;
+  return hash("sha256", canonical({ agent, action, facts, mode, actionTypeVersion: type.version }));
+}
+
+/** What makes two proposals "the same thing", whichever agents made them. */
+export function effectKeyOf(action: Action, { identity = [] }: Definition): string {
+  const { type, environment, target, params } = action;
+  const named = identity.toSorted().map((path) => [path, valueAt(action, path)]);
+  return keyOf(type, environment, target ? { target } : named.length > 0 ? { named } : { params });
+}
+
+export function targetKeyOf({ environment, target }: Action): string | null {
+  return target ? keyOf(environment, target) : null;
+}
+
+export function runKeyOf(agentId: string, runId: string): string {
+  return keyOf(agentId, runId);
+}

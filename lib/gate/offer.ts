@@ -1,0 +1,16 @@
+import type { Action } from "./action";
+import type { Content } from "./content";
+import { scopeOf, type Scope } from "./scope";
+
+interface Offered {
+  content: Pick<Content, "request"> & Partial<Pick<Content, "offer">>;
+}
+
+/** The action as it now stands: as proposed, or as a reviewer narrowed it. */
+export function offeredAction({ content: { request, offer } }: Offered): Action {
+  return offer ? { ...request.action, params: offer.params } : request.action;
+}
+
+export function offeredScope(s: Offered): Scope {
+  return scopeOf({ action: offeredAction(s), facts: s.content.request.facts });
+}

@@ -1,0 +1,47 @@
+import Big from "big.js";
+import { decimalOf } from "./decimal";
+import type { Json } from "./json";
+import type { Currency } from "./money";
+
+/** A typed value, or what is wrong with it. */
+export type Reading = { value: Json } | { problem: string };
+
+/** An amount as a person types it, in the form and the units of the one that it replaces. */
+export function readAmount(text: string, like: Json | undefined, currency?: Currency): Reading {
+  const typed = decimalOf(text.trim().replace(/^\./, "0."));
+  if (!typed)
+    return { problem: "must be a number such as 140.50, with no comma or sign for the currency" };
+  if (currency && !typed.round(currency.decimals).eq(typed)) {
+    return { problem: `can have at most ${currency.decimals} decimals in ${currency.code}` };
+  }
+  const amount = currency?.minorUnits ? typed.times(`1e${currency.decimals}`) : typed;
+  if (typeof like === "string") {
+    const decimals = like.split(".")[1]?.length ?? 0;
+    return {
+      value: amount.round(decimals).eq(amount) ? amount.toFixed(decimals) : amount.toFixed(),
+    };
+  }
+  const value = amount.toNumber();
+  return new Big(value).eq(amount)
+    ? { value }
+    : { problem: "has more digits than a JSON number holds" };
+}
+
+/** Text from a form, as a value of the same type as the one that it replaces. */
+export function readValue(text: string, like: Json, currency?: Currency): Reading {
+  if (typeof like === "number" || (currency && decimalOf(like)))
+    return readAmount(text, like, currency);
+  if (typeof like === "boolean") return { value: text === "true" };
+  // A browser sends every line end as \n, whichever the text had.
+  if (typeof like === "string")
+    return { value: like.includes("\r\n") ? text.replace(/\r?\n/g, "\r\n") : text };
+  if (like === null) return { value: text };
+  if (!Array.isArray(like)) return { problem: "cannot be edited as text" };
+  const lines = text
+    .split("\n")
+    .map((line) => line.trim())
+    .filter(Boolean);
+  const items = lines.map((line) => readValue(line, like[0] ?? ""));
+  const values = items.flatMap((item) => ("value" in item ? [item.value] : []));
+  return items.find((item) => "problem" in item) ?? { value: values };
+}
