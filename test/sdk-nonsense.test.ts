@@ -89,12 +89,37 @@ test.each(
   expect(run).not.toHaveBeenCalled();
 });
 
-test.each(["narrowed", "dry_run_only", "draft_only"])("a %s grant runs nothing", async (status) => {
-  const { outcome, run, paths } = await callWith({ proposals: { body: { ...approved, status } } });
+describe("a lesser grant", () => {
+  const less = { ...action, params: { to: "a" } };
+  const granted = (status: string, grant?: object) => ({ body: { ...approved, status, grant } });
+  const narrowed = granted("narrowed", { action: less, mode: "live" });
 
-  await expect(outcome).rejects.toMatchObject({ code: "unsupported_grant" });
-  expect(run).not.toHaveBeenCalled();
-  expect(paths).toEqual(["/api/v1/proposals"]);
+  test("that the redemption matches runs the tool with its params", async () => {
+    const redeem = { body: { ...execution, action: less } };
+    const { outcome, run } = await callWith({ proposals: narrowed, redeem });
+
+    expect(await outcome).toMatchObject({ status: "succeeded", narrowed: true });
+    expect(run).toHaveBeenCalledExactlyOnceWith(less.params, expect.anything());
+  });
+
+  test.each(
+    Object.entries({
+      "is redeemed as the whole action": narrowed,
+      "is a draft, redeemed live": granted("draft_only", { action, mode: "draft" }),
+      "is missing": granted("narrowed"),
+      "has a mode that its status denies": granted("draft_only", { action, mode: "live" }),
+      "is called approved": granted("approved", { action, mode: "dry_run" }),
+      "differs in more than params": granted("narrowed", {
+        action: { ...action, environment: "staging" },
+        mode: "live",
+      }),
+    }),
+  )("that %s runs nothing", async (_, proposals) => {
+    const { outcome, run } = await callWith({ proposals });
+
+    await expect(outcome).rejects.toMatchObject({ code: "bad_reply" });
+    expect(run).not.toHaveBeenCalled();
+  });
 });
 
 test("only a live execution counts as already done", async () => {
@@ -106,8 +131,8 @@ test("only a live execution counts as already done", async () => {
   };
 
   await expect((await finished("live")).outcome).resolves.toMatchObject({ alreadyDone: true });
-  await expect((await finished("dry_run")).outcome).rejects.toMatchObject({
-    code: "unsupported_grant",
+  await expect((await finished("dry_run")).outcome).resolves.toMatchObject({
+    status: "dry_run_only",
   });
 });
 
@@ -145,6 +170,13 @@ describe("settings", () => {
     vi.stubEnv("COUNTERSIGN_URL", url).stubEnv("COUNTERSIGN_KEY", "a-secret\n");
 
     expect(inspect(new Countersign(), { depth: null, showHidden: true })).not.toContain("a-secret");
+  });
+
+  test("a tool needs a run handler", () => {
+    const guard = (tool) => () => new Countersign({ url, key: "key" }).guard("mail.send", tool);
+
+    expect(guard({ draft: vi.fn() })).toThrow("has no `run`");
+    expect(guard({ run: vi.fn() })).not.toThrow();
   });
 
   test("a lease that the server would refuse is refused before anyone is asked", () => {

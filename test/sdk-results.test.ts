@@ -82,8 +82,9 @@ describe("a batch", () => {
     expect(outcome.items).toBe(items);
     expect(outcome.proposal.execution).toMatchObject({
       status: "partial",
-      resultOmitted: expect.stringContaining("stand for all"),
+      resultOmitted: expect.stringContaining("refused"),
     });
+    expect(outcome.proposal.execution.items).toBeUndefined();
   });
 });
 

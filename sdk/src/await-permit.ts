@@ -2,8 +2,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { retry, type Connection } from "./connection.js";
 import type { Proposal, Status } from "./protocol.js";
 import { createRedeemer, type Call, type Redeemer, type Standing } from "./redeemer.js";
+import { isGranted } from "./terms.js";
 
-const unsettled: Status[] = ["pending", "approved", "executing"];
+const isUnsettled = (status: Status): boolean =>
+  status === "pending" || status === "executing" || isGranted(status);
 
 /** Refusals that leave the grant usable, but that no amount of waiting cures for this call. */
 const lastingRefusals: unknown[] = ["action_mismatch", "wrong_mode", "facts_missing"];
@@ -25,7 +27,7 @@ export async function awaitPermit(
   const redeemer = createRedeemer(connection, call);
   try {
     const standing = await follow(connection, call, redeemer, proposal);
-    if (!call.signal?.aborted || !unsettled.includes(standing.proposal.status)) return standing;
+    if (!call.signal?.aborted || !isUnsettled(standing.proposal.status)) return standing;
   } catch (error) {
     if (!call.signal?.aborted) throw error;
   }
@@ -47,13 +49,13 @@ async function follow(
     const options = { signal, waitSeconds: (waitUntil - Date.now()) / 1000 };
     if (shouldRedeem(call, standing)) return redeemer.redeem(standing.proposal, options);
     const latest = await connection.api.proposal(proposal.id, options);
-    const stillGranted = latest.status === "approved";
+    const stillGranted = isGranted(latest.status);
     return { proposal: latest, refusal: stillGranted ? standing.refusal : undefined };
   }
 
   while (canGoOn(standing)) {
     const { status, grant, expiresAt } = standing.proposal;
-    const untriedGrant = status === "approved" && !standing.refusal;
+    const untriedGrant = isGranted(status) && !standing.refusal;
     if (!untriedGrant) {
       if (Date.now() >= waitUntil) break;
       // Counted from the last request's start, so a long poll is followed by the next at once.
@@ -73,14 +75,14 @@ async function follow(
 }
 
 function canGoOn({ proposal, permit, refusal }: Standing): boolean {
-  return !permit && unsettled.includes(proposal.status) && !lastingRefusals.includes(refusal?.code);
+  return !permit && isUnsettled(proposal.status) && !lastingRefusals.includes(refusal?.code);
 }
 
 function shouldRedeem(call: Call, { proposal, refusal }: Standing): boolean {
   // With no facts to read again, one request can both wait and redeem.
   if (proposal.status === "pending") return !call.readFacts;
   const knownTooEarly = refusal?.code === "too_early" && dueAt(call) !== Infinity;
-  return proposal.status === "approved" && !knownTooEarly;
+  return isGranted(proposal.status) && !knownTooEarly;
 }
 
 /** The action's `notBefore`, while that is still ahead. */

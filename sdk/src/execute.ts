@@ -1,7 +1,7 @@
 import type { Connection } from "./connection.js";
 import { CountersignError, messageOf } from "./error.js";
 import { withLease } from "./lease.js";
-import { describeEnding, type Outcome } from "./outcome.js";
+import { conclusionOfEnding, type Conclusion } from "./outcome.js";
 import type { Proposal, Redemption, Report } from "./protocol.js";
 import { recordOutcome } from "./record-outcome.js";
 import { reportOf, statusOf } from "./tool-report.js";
@@ -17,24 +17,21 @@ interface Work {
 export async function execute<Result>(
   connection: Connection,
   work: Work,
-): Promise<Outcome<Result>> {
+): Promise<Conclusion<Result>> {
   const lease = { executionId: work.redemption.id, seconds: work.leaseSeconds };
   const { report, ...thrown } = await withLease(connection.api, lease, () => runTool(work));
-  const recorded = await record(connection, work, report);
+  const { proposal, reportError } = await record(connection, work, report);
 
-  const status = statusOf(report);
-  const { result } = report;
-  const items = "items" in report ? report.items : undefined;
-  const caveat = recorded.reportError
-    ? ` Countersign has not recorded this outcome: ${recorded.reportError.message}`
-    : "";
-  const message = describeEnding({ status, result }, work.proposal) + caveat;
-  const outcome = { ...recorded, message, items };
-
-  // A result that succeeded is the tool's own return value, untouched.
-  return status === "succeeded"
-    ? { status, alreadyDone: false, result: result as Result, ...outcome }
-    : { status, result, ...thrown, ...outcome };
+  const conclusion = conclusionOfEnding<Result>(proposal, {
+    status: statusOf(report),
+    mode: work.redemption.mode,
+    result: report.result,
+    items: "items" in report ? report.items : undefined,
+    ...thrown,
+  });
+  if (!reportError) return conclusion;
+  const message = `${conclusion.message} Countersign has not recorded this outcome: ${reportError.message}`;
+  return Object.assign(conclusion, { message, reportError });
 }
 
 async function runTool({ run }: Work): Promise<{ report: Report; error?: unknown }> {

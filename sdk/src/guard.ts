@@ -3,8 +3,9 @@ import { retry, type Connection } from "./connection.js";
 import { CountersignError, messageOf } from "./error.js";
 import { execute } from "./execute.js";
 import { exactObject, type JsonObject } from "./json.js";
-import { outcomeOf, type Outcome } from "./outcome.js";
-import type { Action, Proposal, ProposalDetails, Target } from "./protocol.js";
+import { conclusionOf, outcomeOf, type Conclusion, type Outcome } from "./outcome.js";
+import type { Action, Mode, Proposal, ProposalDetails, Target } from "./protocol.js";
+import { revisionOf } from "./revise.js";
 import { duration, leaseLength } from "./settings.js";
 import type { ToolReport } from "./tool-report.js";
 
@@ -14,14 +15,20 @@ export interface Tool<Params, Result, Facts> {
   /** The state that the decision rests on. Read when proposing, and again just before running. */
   facts?: (params: Params) => Facts | Promise<Facts>;
   /** Gets the granted params. If it throws, the outcome is `unknown`. */
-  run: (
-    params: Params,
-    context: RunContext<Facts>,
-  ) => Result | ToolReport | Promise<Result | ToolReport>;
+  run: Handler<Params, Result, Facts>;
+  /** Says what `run` would do, and changes nothing. With it, a reviewer can choose Dry run. */
+  dryRun?: Handler<Params, unknown, Facts>;
+  /** Saves the content and delivers nothing, when a reviewer chooses Draft only. */
+  draft?: Handler<Params, unknown, Facts>;
   environment?: string;
   /** How long after this process dies its execution becomes `unknown`. Default: 60. */
   leaseSeconds?: number;
 }
+
+export type Handler<Params, Result, Facts> = (
+  params: Params,
+  context: RunContext<Facts>,
+) => Result | ToolReport | Promise<Result | ToolReport>;
 
 export interface RunContext<Facts> {
   /** The same for one execution and different for every other. Pass it to the destination. */
@@ -39,57 +46,90 @@ export interface CallOptions extends ProposalDetails {
   signal?: AbortSignal;
   /** After this long the outcome is `pending`. Default: until the proposal ends. */
   waitSeconds?: number;
-  /** Called once the server has the proposal. Its `url` is where a person decides. */
+  /** Called with the proposal, and again after each edit. Its `url` is where a person decides. */
   onProposed?: (proposal: Proposal) => unknown;
 }
 
 export type GuardedTool<Params, Result> = (
   params: Params,
   options?: CallOptions,
-) => Promise<Outcome<Result>>;
+) => Promise<Outcome<Result, Params>>;
+
+const allModes: Mode[] = ["live", "dry_run", "draft"];
 
 export function guard<Params, Result, Facts>(
   connection: Connection,
   type: string,
   tool: Tool<Params, Result, Facts>,
 ): GuardedTool<Params, Result> {
+  // Otherwise a grant would be closed as succeeded, with nothing having run.
+  if (typeof tool.run !== "function") {
+    throw new CountersignError("bad_setting", `The tool for ${type} has no \`run\`. Give it one.`);
+  }
   const leaseSeconds = leaseLength(tool.leaseSeconds);
   const environment = tool.environment ?? connection.environment;
+  const handlers = { live: tool.run, dry_run: tool.dryRun, draft: tool.draft };
+  const modes = allModes.filter((mode) => handlers[mode]);
 
   return async (given, options = {}) => {
     const { signal, waitSeconds = Infinity, onProposed, onBehalfOf, notBefore, ...rest } = options;
     const waitUntil = Date.now() + duration("waitSeconds", waitSeconds) * 1000;
 
     // Everything is copied before the first await, so nothing that the caller does later counts.
+    const asked = exactObject(given, "params");
     const details: ProposalDetails = exactObject(rest, "options");
-    const params = exactObject(given, "params");
-    const ownParams = (): Params => structuredClone(params) as Params;
-    const action = actionOf({
-      type,
-      environment,
-      target: tool.target?.(ownParams()),
-      params,
-      onBehalfOf,
-      notBefore: notBefore instanceof Date ? notBefore.toISOString() : notBefore,
-    });
-    const readFacts = tool.facts && (() => factsOf(type, () => tool.facts?.(ownParams())));
+    const earliest = notBefore instanceof Date ? notBefore.toISOString() : notBefore;
 
-    const request = { ...details, action, facts: await readFacts?.(), profile: connection.profile };
-    signal?.throwIfAborted();
-    // The signal does not interrupt this, since withdrawing takes the id that is in the reply.
-    const proposed = await retry(connection, (api) => api.propose(request));
-    await onProposed?.(proposed);
+    /** Takes one proposal from its making to its end. */
+    async function conclude(
+      params: JsonObject,
+      link?: ProposalDetails,
+    ): Promise<Conclusion<Result>> {
+      const ownParams = (): Params => structuredClone(params) as Params;
+      const target = tool.target?.(ownParams());
+      const action = actionOf({
+        type,
+        environment,
+        target,
+        params,
+        onBehalfOf,
+        notBefore: earliest,
+      });
+      const readFacts = tool.facts && (() => factsOf(type, () => tool.facts?.(ownParams())));
 
-    const call = { action, readFacts, leaseSeconds, waitUntil, signal };
-    const { proposal, refusal, permit } = await awaitPermit(connection, call, proposed);
-    if (!permit) return outcomeOf(proposal, refusal);
+      const { profile } = connection;
+      const request = { ...details, ...link, action, facts: await readFacts?.(), modes, profile };
+      signal?.throwIfAborted();
+      // The signal does not interrupt this, since withdrawing takes the id that is in the reply.
+      const proposed = await retry(connection, (api) => api.propose(request));
+      await onProposed?.(proposed);
 
-    // Both are exact copies of values of these types.
-    const { redemption, facts } = permit;
-    const context = { idempotencyKey: redemption.idempotencyKey, facts: facts as Facts, signal };
-    const run = (): unknown => tool.run(redemption.action.params as Params, context);
-    return execute(connection, { proposal, redemption, leaseSeconds, run });
+      const call = { action, modes, readFacts, leaseSeconds, waitUntil, signal };
+      const { proposal, refusal, permit } = await awaitPermit(connection, call, proposed);
+      if (!permit) return conclusionOf(proposal, refusal);
+
+      // Both are exact copies of values of these types.
+      const { redemption, facts } = permit;
+      const context = { idempotencyKey: redemption.idempotencyKey, facts: facts as Facts, signal };
+      // With no `draft` handler nothing runs, and the report closes the grant.
+      const run = (): unknown =>
+        handlers[redemption.mode]?.call(tool, redemption.action.params as Params, context);
+      return execute(connection, { proposal, redemption, leaseSeconds, run });
+    }
+
+    let conclusion = await conclude(asked);
+    let edited = false;
+    for (let edit; (edit = editIn(conclusion.proposal)); edited = true) {
+      conclusion = await conclude(edit, revisionOf(conclusion));
+    }
+    const call = { params: asked, edited, keyed: details.key !== undefined };
+    // Neither narrowing nor editing adds a field or changes its type.
+    return outcomeOf(conclusion, call) as Outcome<Result, Params>;
   };
+}
+
+function editIn({ status, feedback }: Proposal): JsonObject | undefined {
+  return status === "revision_requested" ? feedback?.params : undefined;
 }
 
 /** The action as it will come back from the server, with absent fields left out. */

@@ -2,7 +2,9 @@ import type { Json, JsonObject } from "./json.js";
 
 export type Mode = "live" | "dry_run" | "draft";
 
-export type ExecutionStatus = "executing" | "succeeded" | "failed" | "partial" | "unknown";
+export type EndedStatus = "succeeded" | "failed" | "partial" | "unknown";
+
+export type ExecutionStatus = "executing" | EndedStatus;
 
 export type GrantedStatus = "approved" | "narrowed" | "dry_run_only" | "draft_only";
 
@@ -102,6 +104,8 @@ export interface Feedback {
   code: string;
   reasons: string[];
   note?: string;
+  /** The exact params that a reviewer's edit asks for. */
+  params?: JsonObject;
   /** Fit to hand to a model. */
   message: string;
 }
@@ -142,7 +146,7 @@ export interface Item<Result = unknown> {
   result?: Result;
 }
 
-export type Report = ({ status: Item["status"] } | { items: Item[] }) & {
+export type Report = ({ status: EndedStatus } | { items: Item[] }) & {
   result?: unknown;
   resultOmitted?: string;
 };

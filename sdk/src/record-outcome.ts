@@ -22,7 +22,8 @@ export async function recordOutcome(
   } catch (error) {
     const status = error instanceof CountersignError ? error.status : undefined;
     if (!status || !refusalsOfContent.includes(status)) throw error;
-    return send(statusOnly(report, `The full report was refused with HTTP ${status}.`));
+    const resultOmitted = `The full report was refused with HTTP ${status}.`;
+    return send({ status: statusOf(report), resultOmitted });
   }
 }
 
@@ -52,14 +53,4 @@ function copyOf(report: Report): Report {
 function withoutResults(report: Report, resultOmitted: string): Report {
   if ("status" in report) return { status: report.status, resultOmitted };
   return { items: report.items.map(({ id, status }) => ({ id, status })), resultOmitted };
-}
-
-/** The least that still gives the same outcome. Only items can add up to `partial`. */
-function statusOnly(report: Report, why: string): Report {
-  const status = statusOf(report);
-  if (status !== "partial") return { status, resultOmitted: why };
-  return {
-    items: [{ status: "succeeded" }, { status: "failed" }],
-    resultOmitted: `${why} These two items stand for all that succeeded and all that failed.`,
-  };
 }

@@ -4,12 +4,15 @@ import type { WaitOptions } from "./api.js";
 import { retry, type Connection } from "./connection.js";
 import { CountersignError, hasCode } from "./error.js";
 import type { JsonObject } from "./json.js";
-import type { Action, Proposal, Redemption } from "./protocol.js";
+import type { Action, Mode, Proposal, Redemption } from "./protocol.js";
 import { recordOutcome } from "./record-outcome.js";
+import { isGranted, requireMatch, termsOf } from "./terms.js";
 
 /** One call of a guarded tool. */
 export interface Call {
   action: Action;
+  /** Those that the tool has a handler for. */
+  modes: Mode[];
   readFacts?: () => Promise<JsonObject>;
   leaseSeconds: number;
   /** The time at which to stop waiting. */
@@ -41,29 +44,35 @@ export interface Redeemer {
 export function createRedeemer(connection: Connection, call: Call): Redeemer {
   const { api, profile } = connection;
   const { action, leaseSeconds } = call;
-  const request = { attempt: randomUUID(), action, profile, leaseSeconds };
-  let unanswered: { facts?: JsonObject }[] = [];
+  const request = { attempt: randomUUID(), profile, leaseSeconds };
+  let unanswered: { proposal: Proposal; facts?: JsonObject }[] = [];
 
   async function present(
     proposal: Proposal,
     facts: JsonObject | undefined,
     options?: WaitOptions,
   ): Promise<Standing> {
+    const terms = termsOf(proposal, action);
+    if (terms.mode === "dry_run" && !call.modes.includes("dry_run")) throw noDryRun(proposal);
     try {
-      const redemption = await api.redeem(proposal.id, { ...request, facts }, options);
-      requireMatch(redemption, action);
+      const redemption = await api.redeem(proposal.id, { ...request, ...terms, facts }, options);
+      requireMatch(redemption, terms);
       return { proposal, permit: { redemption, facts } };
     } catch (error) {
       if (!(error instanceof CountersignError && error.proposal)) throw error;
       const undecided = error.code === "not_granted" && error.proposal.status === "pending";
-      return { proposal: error.proposal, refusal: undecided ? undefined : error };
+      // A request that waited for the decision presented the whole action, and less was granted.
+      const grantedLess =
+        isGranted(error.proposal.status) &&
+        !isDeepStrictEqual(termsOf(error.proposal, action), terms);
+      return { proposal: error.proposal, refusal: undecided || grantedLess ? undefined : error };
     }
   }
 
   async function redeem(proposal: Proposal, options: WaitOptions): Promise<Standing> {
     const facts = await call.readFacts?.();
     call.signal?.throwIfAborted();
-    unanswered.push({ facts });
+    unanswered.push({ proposal, facts });
     const standing = await present(proposal, facts, options);
 
     // A repeated attempt gets its execution back unchecked, so the facts must not have moved since.
@@ -81,7 +90,7 @@ export function createRedeemer(connection: Connection, call: Call): Redeemer {
     // The execution may be this call's own, which only repeating the attempt can tell.
     const [tried] = unanswered;
     if (!tried) return { proposal: await retry(connection, () => api.proposal(proposal.id)) };
-    const standing = await retry(connection, () => present(proposal, tried.facts));
+    const standing = await retry(connection, () => present(tried.proposal, tried.facts));
     return release(standing, "The call was cancelled");
   }
 
@@ -98,11 +107,12 @@ export function createRedeemer(connection: Connection, call: Call): Redeemer {
   return { redeem, withdraw };
 }
 
-function requireMatch(redemption: Redemption, action: Action): void {
-  if (redemption.mode === "live" && isDeepStrictEqual(redemption.action, action)) return;
-  throw new CountersignError(
-    "bad_reply",
-    "The server granted another action or mode than this call asked for, so nothing ran. " +
-      "Check that COUNTERSIGN_URL leads to Countersign, and that this SDK came from that server.",
+/** The proposal came from another version of this tool, which had one. */
+function noDryRun(proposal: Proposal): CountersignError {
+  return new CountersignError(
+    "unsupported_grant",
+    `Proposal ${proposal.id} was granted as a dry run, and this tool has no dryRun handler, so ` +
+      "nothing ran. Add one and repeat the call, or withdraw the proposal.",
+    { proposal },
   );
 }

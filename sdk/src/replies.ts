@@ -22,7 +22,8 @@ export function isProposal(value: unknown): value is Proposal {
   return (
     hasStrings(value, "id", "url", "digest", "expiresAt") &&
     isAction(value.action) &&
-    (value.feedback === undefined || hasStrings(value.feedback, "code", "message")) &&
+    (value.feedback === undefined || isFeedback(value.feedback)) &&
+    (value.grant === undefined || (isObject(value.grant) && isAction(value.grant.action))) &&
     (executionStatuses.includes(value.status)
       ? isExecution(value.execution)
       : otherStatuses.includes(value.status))
@@ -46,6 +47,12 @@ export function isRedemption(value: unknown): value is Redemption {
 
 export function isEndedRun(value: unknown): value is { withdrawn: number } {
   return isObject(value) && typeof value.withdrawn === "number";
+}
+
+function isFeedback(value: unknown): boolean {
+  return (
+    hasStrings(value, "code", "message") && (value.params === undefined || isObject(value.params))
+  );
 }
 
 function isAction(value: unknown): boolean {

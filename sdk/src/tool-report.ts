@@ -1,4 +1,4 @@
-import type { ExecutionStatus, Item, Report } from "./protocol.js";
+import type { EndedStatus, Item, Report } from "./protocol.js";
 
 // A registered symbol, so that a failure is not taken for a result by another copy of the SDK.
 const reported: unique symbol = Symbol.for("countersign.report");
@@ -22,7 +22,7 @@ export function reportOf(returned: unknown): Report {
   return isToolReport(returned) ? returned[reported] : { status: "succeeded", result: returned };
 }
 
-export function statusOf(report: Report): Exclude<ExecutionStatus, "executing"> {
+export function statusOf(report: Report): EndedStatus {
   if ("status" in report) return report.status;
   const count = (status: Item["status"]): number =>
     report.items.filter((item) => item.status === status).length;

@@ -1,0 +1,77 @@
+import { isDeepStrictEqual } from "node:util";
+import { isObject, type Json, type JsonObject } from "./json.js";
+import type { EndedStatus, Mode, Proposal, UnexecutedStatus } from "./protocol.js";
+
+const longestValue = 400;
+
+const unexecuted: Record<UnexecutedStatus, string> = {
+  rejected: "A reviewer rejected this action. Do not try it again, in these words or others.",
+  denied: "This action is not allowed. Do not try it again, in these words or others.",
+  expired: "The time for this action ran out. Propose it again if it is still needed.",
+  withdrawn: "This proposal was withdrawn. Propose it again if it is still needed.",
+  revoked: "The approval for this action was revoked. Ask the agent's owner before trying again.",
+  stale: "Something changed after this action was proposed. Check it, then propose it again.",
+  revision_requested: "A reviewer asked for changes. Propose a revision of this action.",
+};
+
+export const subjects: Record<Mode, string> = {
+  live: "this action",
+  dry_run: "a dry run of this action",
+  draft: "a draft of this action",
+};
+
+export function describeUnexecuted(status: UnexecutedStatus, { feedback }: Proposal): string {
+  return feedback?.message ?? `Nothing ran. ${unexecuted[status]}`;
+}
+
+export function describeEnding(
+  { status, mode, result }: { status: EndedStatus; mode: Mode; result?: unknown },
+  { url }: Proposal,
+): string {
+  const reason = status !== "succeeded" && isObject(result) ? result.error : undefined;
+  const cause = typeof reason === "string" ? ` (${reason})` : "";
+  const settle = `The agent's owner can check, and settle it at ${url}.`;
+  if (mode === "live") {
+    return {
+      succeeded: "This action was approved and has been done.",
+      failed: `This action failed and had no effect${cause}. Trying again takes a new proposal.`,
+      partial:
+        "Some items of this action succeeded and some failed. Propose only the failed again.",
+      unknown: `This action may or may not have taken effect${cause}. Do not try it again. ${settle}`,
+    }[status];
+  }
+  const lesser = mode === "draft" ? "draft" : "dry run";
+  const next =
+    mode === "draft"
+      ? "Leave its delivery to a person."
+      : "To go live, propose it again as a revision of this proposal.";
+  const ending = {
+    succeeded: next,
+    failed: `The ${lesser} failed${cause}.`,
+    partial: `Some items of the ${lesser} failed. ${next}`,
+    unknown: `Nobody knows how the ${lesser} ended${cause}. ${settle}`,
+  }[status];
+  return `A reviewer allowed only a ${lesser}, so the action itself has not been done. ${ending}`;
+}
+
+export function describeEdit(asked: JsonObject, edited: JsonObject): string {
+  const changes = describeChanges(asked, edited);
+  return `A reviewer edited the params of this action${changes && ` to ${changes}`}. Do not propose the original again.`;
+}
+
+export function describeNarrowing(proposed: JsonObject, granted: JsonObject): string {
+  return `A reviewer narrowed this action, so it covers only ${describeChanges(proposed, granted)}. Do not propose the rest again.`;
+}
+
+function describeChanges(before: JsonObject, after: JsonObject): string {
+  return Object.entries(after)
+    .filter(([key, value]) => !isDeepStrictEqual(before[key], value))
+    .map(([key, value]) => `${key}: ${describeValue(value)}`)
+    .join(", ");
+}
+
+function describeValue(value: Json): string {
+  const text = JSON.stringify(value);
+  if (text.length <= longestValue) return text;
+  return `${Array.isArray(value) ? `${value.length} items` : "a long value"} (see \`params\`)`;
+}
