@@ -3,6 +3,7 @@ import { mkdir, readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { isAlive } from "@/cli/system/is-alive";
+import { roster } from "@/examples/agents/roster";
 import {
   answers,
   freePort,
@@ -32,6 +33,7 @@ test("the demo ignores a real installation's settings, and Ctrl-C leaves nothing
 
   expect(await (await fetch(`${demo.url}/sign-in`)).text()).toContain("Demo reviewer");
   expect(await answers(demo.ledger)).toBe(true);
+  for (const name of roster.keys()) await demo.printed(new RegExp(`${name}: .* is waiting`));
 
   expect(await demo.signal("SIGINT")).toMatchObject({ code: 0 });
   expect(await answers(demo.ledger)).toBe(false);

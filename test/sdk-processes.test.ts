@@ -35,6 +35,7 @@ async function launch(entry: string, env: Record<string, string>) {
   return {
     ended,
     kill: () => (child.kill("SIGKILL"), ended),
+    printed: (pattern: RegExp) => eventually(() => expect(output).toMatch(pattern)),
     /** The proposal whose link it prints, on a line that starts as given. */
     proposed: (start = "") =>
       eventually(() => {
@@ -67,10 +68,11 @@ describe("the demo's support agent", () => {
 
   test("resumes after a kill without asking or acting twice", async ({ agent, shop, reviewer }) => {
     const waitingOn = async (program, order: string) =>
-      agent.get(await program.proposed(`support: Waiting .* order ${order}`));
+      agent.get(await program.proposed(`support: Order ${order} is waiting`));
 
     const first = await launchFor(agent, shop);
     const teapot = await waitingOn(first, "1234");
+    const reply = await agent.get(await first.proposed("support: Reply"));
     await first.kill();
     await reviewer.approve(teapot);
     expect(await shop.refunds()).toEqual([]);
@@ -78,18 +80,21 @@ describe("the demo's support agent", () => {
     const second = await launchFor(agent, shop);
     await reviewer.reject(await waitingOn(second, "1288"), { note: "It was signed for." });
     const apron = await waitingOn(second, "1301");
-    expect((await second.kill()).output).toContain("Order 1234: succeeded. Refunded 25.00 USD");
+    await second.printed(/Order 1234: succeeded.*has been done/);
+    await second.kill();
 
     const third = await launchFor(agent, shop);
     expect(await waitingOn(third, "1301")).toMatchObject({ id: apron.id });
     await reviewer.approve(apron);
+    await reviewer.approve(reply);
 
     const { code, output } = await third.ended;
     expect(code).toBe(0);
     expect(output).toMatch(/Order 1234: succeeded.*already done/);
     expect(output).toMatch(/Order 1288: rejected.*It was signed for\./);
     expect(await shop.refunds()).toMatchObject([{ order: "1234" }, { order: "1301" }]);
-    expect(await sql("SELECT id FROM proposals")).toHaveLength(3);
+    expect(await shop.entries("outbox")).toHaveLength(1);
+    expect(await sql("SELECT id FROM proposals")).toHaveLength(4);
   });
 
   test("names a setting that it lacks", async ({ agent, shop }) => {
@@ -107,6 +112,16 @@ test.for([
   const program = await launchExample(type, agent);
   await reviewer.approve(await agent.get(await program.proposed()));
   expect(await program.ended).toEqual({ code: 0, output: expect.stringContaining(prints) });
+});
+
+test("the manual's dry run example goes live", async ({ agent, reviewer }) => {
+  const program = await launchExample("logs.purge", agent);
+  const rehearsal = await agent.get(await program.proposed());
+  await reviewer.dryRun(rehearsal);
+  await eventually(async () => expect(await agent.get(rehearsal)).toHaveProperty("revisedBy"));
+  await reviewer.approve(await agent.get({ id: (await agent.get(rehearsal)).revisedBy }));
+
+  expect((await program.ended).output).toContain("succeeded Removed the logs");
 });
 
 test("a process killed while waiting to redeem leaves its grant", async ({

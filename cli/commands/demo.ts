@@ -1,4 +1,8 @@
 import { Command } from "commander";
+import { actionTypes } from "@/examples/action-types";
+import { roster } from "@/examples/agents/roster";
+import { definitionInput } from "@/lib/action-types/definition-input";
+import { saveActionTypes } from "@/lib/action-types/save";
 import { addAgent } from "@/lib/agents/manage-agents";
 import type { Role } from "@/lib/gate/authority";
 import { addPerson } from "@/lib/people/manage-people";
@@ -13,8 +17,9 @@ import { print } from "../print";
 import { serve } from "../serve";
 import { readSettings } from "../settings";
 
+const owner = "reviewer@example.com";
 const people: { email: string; name: string; roles: Role[] }[] = [
-  { email: "reviewer@example.com", name: "Demo reviewer", roles: ["reviewer", "owner"] },
+  { email: owner, name: "Demo reviewer", roles: ["reviewer", "owner"] },
   { email: "auditor@example.com", name: "Demo auditor", roles: ["auditor"] },
   { email: "admin@example.com", name: "Demo admin", roles: ["admin", "owner"] },
 ];
@@ -33,7 +38,12 @@ async function demo(): Promise<void> {
   const secret = newSecret();
   await openUntilEnd({ url, databaseUrl: database.url, secret, demo: true, packageRoot });
   for (const person of people) await addPerson(operator, person);
-  const { key } = await addAgent(operator, { name: "support", owner: "reviewer@example.com" });
+  await saveActionTypes(
+    operator,
+    actionTypes.map((type) => definitionInput.parse({ ...type, owner })),
+  );
+  const keys: Record<string, string> = {};
+  for (const name of roster.keys()) keys[name] = (await addAgent(operator, { name, owner })).key;
   await serve({ host, port, dev: false });
   const shopUrl = await startShop();
 
@@ -45,6 +55,6 @@ The demo is running. Open this link and choose Demo reviewer:
 The shop's ledger is at ${shopUrl}
 Ctrl-C stops the demo and removes its data.
 `);
-  startAgents({ url, shopUrl, keys: { support: key } });
+  startAgents({ url, shopUrl, keys });
   await untilInterrupted();
 }

@@ -1,16 +1,19 @@
 import { Countersign } from "@countersign/sdk";
 import { z } from "zod";
 import { shopClient } from "../shop/client";
-import { supportAgent } from "./support";
-
-const agents = { support: supportAgent };
+import { roster } from "./roster";
 
 try {
   const { shopUrl, keys } = readSettings();
   await Promise.all(
-    Object.entries(agents).map(([name, agent]) => {
-      const key = keys[name];
-      if (!key) throw new Error(`COUNTERSIGN_KEYS has no key for "${name}". Add one.`);
+    Object.entries(keys).map(([name, key]) => {
+      const agent = roster.get(name);
+      if (!agent) {
+        const names = [...roster.keys()].join(", ");
+        throw new Error(
+          `COUNTERSIGN_KEYS names "${name}", which is no agent. Use any of: ${names}.`,
+        );
+      }
       const say = (line: string): void => console.log(`${name}: ${line}`);
       return agent(new Countersign({ key }), shopClient(shopUrl), say);
     }),
@@ -24,8 +27,11 @@ function readSettings(): { shopUrl: string; keys: Record<string, string> } {
   const { SHOP_URL: shopUrl, COUNTERSIGN_KEYS = "" } = process.env;
   if (!shopUrl) throw new Error("Set SHOP_URL to the address that the sample shop printed.");
   try {
-    return { shopUrl, keys: z.record(z.string(), z.string()).parse(JSON.parse(COUNTERSIGN_KEYS)) };
+    const keys = z.record(z.string(), z.string()).refine((all) => Object.keys(all).length > 0);
+    return { shopUrl, keys: keys.parse(JSON.parse(COUNTERSIGN_KEYS)) };
   } catch {
-    throw new Error('Set COUNTERSIGN_KEYS to JSON with a key for each agent: {"support": "…"}.');
+    throw new Error(
+      'Set COUNTERSIGN_KEYS to JSON with the key of each agent to run: {"support": "…"}.',
+    );
   }
 }

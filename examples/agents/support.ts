@@ -1,17 +1,25 @@
-import {
-  failed,
-  type CallOptions,
-  type Countersign,
-  type GuardedTool,
-  type Outcome,
-} from "@countersign/sdk";
-import { ShopRefusal, type ShopClient } from "../shop/client";
+import type { CallOptions, Countersign, GuardedTool, Outcome } from "@countersign/sdk";
+import type { Entry } from "../shop/back-office";
+import type { ShopClient } from "../shop/client";
 import type { Refund, RefundRequest } from "../shop/store";
+import { failIfRefused } from "./fail-if-refused";
+import { pursue, type Agent, type Revision, type Say } from "./pursue";
+
+export interface Reply {
+  ticket: string;
+  from: string;
+  to: string;
+  subject: string;
+  body: string;
+}
 
 interface Ticket {
   id: number;
   refund: Required<RefundRequest>;
-  claims: Pick<CallOptions, "onBehalfOf" | "note" | "uncertainty" | "evidence">;
+  claims: CallOptions;
+  revision: Revision<RefundRequest>;
+  /** What to tell the customer once this refund is made. */
+  reply?: (refund: RefundRequest) => Reply;
 }
 
 /** The shop's refund, behind the gate. */
@@ -22,14 +30,26 @@ export function refundTool(
   return countersign.guard("billing.refund", {
     target: (refund: RefundRequest) => ({ type: "order", id: refund.order }),
     facts: (refund) => shop.orderFacts(refund.order),
-    run: async (refund, { idempotencyKey, facts }) => {
-      try {
-        return await shop.refund(refund, { idempotencyKey, ifVersion: facts.version });
-      } catch (error) {
-        if (error instanceof ShopRefusal) return failed(error.message);
-        throw error;
-      }
-    },
+    run: (refund, { idempotencyKey, facts }) =>
+      failIfRefused(shop.refund(refund, { idempotencyKey, ifVersion: facts.version })),
+    dryRun: ({ order, amount, currency }, { facts }) =>
+      shop.append("dryRuns", {
+        about: order,
+        text: `Would refund ${amount} ${currency} of the ${facts.paid} paid.`,
+      }),
+    draft: ({ order, amount, currency }) =>
+      shop.append("drafts", { about: order, text: `A refund of ${amount} ${currency}.` }),
+  });
+}
+
+export function replyTool(
+  countersign: Countersign,
+  shop: ShopClient,
+): GuardedTool<Reply, Entry<"outbox">> {
+  return countersign.guard("support.reply", {
+    target: (reply: Reply) => ({ type: "ticket", id: reply.ticket }),
+    run: (reply) => failIfRefused(shop.append("outbox", { ...reply, to: [reply.to] })),
+    draft: ({ ticket, body }) => shop.append("drafts", { about: ticket, text: body }),
   });
 }
 
@@ -48,7 +68,16 @@ const tickets: Ticket[] = [
         },
         { title: "Carrier's record", text: "Delivered. Outer packaging damaged in transit." },
       ],
+      expiresInSeconds: 3600,
     },
+    revision: { change: { amount: "20.00" }, note: "This leaves out the delivery charge." },
+    reply: ({ amount, currency }) => ({
+      ticket: "881",
+      from: "support@example.com",
+      to: "customer-4821@example.com",
+      subject: "Your refund is on its way",
+      body: `Hello,\n\nWe are sorry that your teapot arrived cracked. We have refunded ${amount} ${currency}, which should reach you within five working days. There is no need to send the teapot back.\n\nThe sample shop`,
+    }),
   },
   {
     id: 882,
@@ -65,6 +94,10 @@ const tickets: Ticket[] = [
         { title: "Carrier's record", text: "Delivered and signed for at the billing address." },
       ],
     },
+    revision: {
+      change: { to: "original_payment_method" },
+      note: "The money now goes back to the card that paid.",
+    },
   },
   {
     id: 883,
@@ -79,36 +112,61 @@ const tickets: Ticket[] = [
         },
       ],
     },
+    revision: {
+      change: { amount: "4.00" },
+      note: "This refunds only what express delivery cost over standard.",
+    },
   },
 ];
 
-/** Works through the tickets one at a time, waiting for a person's answer to each. */
-export async function supportAgent(
+export const supportAgent: Agent = async (countersign, shop, say) => {
+  await Promise.all(tickets.map((ticket) => resolve(ticket, countersign, shop, say)));
+};
+
+async function resolve(
+  { id, refund, claims, revision, reply }: Ticket,
   countersign: Countersign,
   shop: ShopClient,
-  say: (line: string) => void,
+  say: Say,
 ): Promise<void> {
-  const refund = refundTool(countersign, shop);
-
-  for (const ticket of tickets) {
-    const { amount, currency, order } = ticket.refund;
-    const outcome = await refund(ticket.refund, {
-      ...ticket.claims,
-      // With a key, a restarted agent takes this proposal up again and never refunds twice.
-      key: `ticket-${ticket.id}/refund`,
-      run: { id: `ticket-${ticket.id}`, next: ["Tell the customer", "Close the ticket"] },
-      onProposed: ({ status, url }) => {
-        if (status !== "pending") return;
-        say(`Waiting to refund ${amount} ${currency} on order ${order}: ${url}`);
+  const run = { id: `ticket-${id}`, next: ["Close the ticket"] };
+  const tell = (
+    params: Reply,
+    options: CallOptions,
+  ): Promise<Outcome<unknown, Reply> | undefined> =>
+    pursue(say, {
+      name: `Reply to ticket ${id}`,
+      tool: replyTool(countersign, shop),
+      params,
+      options: { onBehalfOf: claims.onBehalfOf, run, ...options },
+      revision: {
+        change: { subject: "We are sorry, and your refund is on its way" },
+        note: "The apology now comes first.",
       },
     });
-    say(`Order ${order}: ${outcome.status}. ${explain(outcome)}`);
-  }
-  say("No tickets are left.");
-}
 
-function explain(outcome: Outcome<Refund>): string {
-  if (outcome.status !== "succeeded" || outcome.alreadyDone) return outcome.message;
-  const { id, amount, currency } = outcome.result;
-  return `Refunded ${amount} ${currency} as ${id}.`;
+  let telling: ReturnType<typeof tell> | undefined;
+  const refunded = await pursue(say, {
+    name: `Order ${refund.order}`,
+    tool: refundTool(countersign, shop),
+    params: refund,
+    options: {
+      ...claims,
+      run,
+      // With a key, a restarted agent takes this proposal up again and never refunds twice.
+      key: `${run.id}/refund`,
+      // The reviewer reads the two together, and the reply cannot go out before the money does.
+      onProposed: ({ id: after }) => {
+        telling ??= reply && tell(reply(refund), { key: `${run.id}/reply`, after });
+      },
+    },
+    revision,
+  });
+
+  const told = await telling;
+  if (reply && told?.status === "stale" && refunded?.status === "succeeded") {
+    const note = "The refund changed in review, so this says what was really refunded.";
+    const revises = told.proposal.id;
+    await tell(reply(refunded.params), { key: `${run.id}/reply-as-refunded`, revises, note });
+  }
 }

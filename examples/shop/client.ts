@@ -1,3 +1,4 @@
+import type { Book, Change, Entry, NewEntry, Table, Tables } from "./back-office";
 import type { NewOrder, Order, Refund, RefundConditions, RefundRequest } from "./store";
 
 export type OrderFacts = Pick<Order, "version" | "refunded" | "paid">;
@@ -12,6 +13,13 @@ export interface ShopClient {
   refund: (request: RefundRequest, conditions?: RefundConditions) => Promise<Refund>;
   /** The ledger: every refund, or those of one order. */
   refunds: (order?: string) => Promise<Refund[]>;
+  /** A table's records, by id. */
+  records: <Name extends Table>(table: Name) => Promise<Map<string, Tables[Name]>>;
+  /** Makes every change, or none. */
+  update: <Name extends Table>(table: Name, changes: Change<Tables[Name]>[]) => Promise<void>;
+  /** What has been sent, drafted or dry-run, oldest first. */
+  entries: <Name extends Book>(book: Name) => Promise<Entry<Name>[]>;
+  append: <Name extends Book>(book: Name, entry: NewEntry<Name>) => Promise<Entry<Name>>;
 }
 
 /** The shop answered no, so nothing changed. Any other error leaves that in doubt. */
@@ -48,5 +56,12 @@ export function shopClient(url: string): ShopClient {
       const ledger = await call<Refund[]>("/ledger");
       return ledger.filter((refund) => order === undefined || refund.order === order);
     },
+    records: async (table) => new Map(await call<[]>(`/tables/${table}`)),
+    update: async (table, changes) => {
+      await call(`/tables/${table}`, { method: "PATCH", body: JSON.stringify(changes) });
+    },
+    entries: (book) => call(`/books/${book}`),
+    append: (book, entry) =>
+      call(`/books/${book}`, { method: "POST", body: JSON.stringify(entry) }),
   };
 }

@@ -1,10 +1,12 @@
 import { html } from "hono/html";
+import type { BackOffice } from "./back-office";
 import type { Store } from "./store";
 
 type Html = ReturnType<typeof html>;
+type Row = (string | number)[];
 
 /** The shop's one page. The `html` tag escapes every value. */
-export function ledgerPage({ orders, refunds }: Store): Html {
+export function ledgerPage({ orders, refunds }: Store, office: BackOffice): Html {
   const refundRows = refunds.map((refund) => [
     refund.id,
     refund.order,
@@ -46,6 +48,8 @@ export function ledgerPage({ orders, refunds }: Store): Html {
             padding: 0.5rem 1rem 0.5rem 0;
             border-bottom: 1px solid #8886;
             text-align: left;
+            vertical-align: top;
+            white-space: pre-wrap;
             overflow-wrap: anywhere;
           }
         </style>
@@ -54,20 +58,52 @@ export function ledgerPage({ orders, refunds }: Store): Html {
         <main>
           <h1>Sample shop</h1>
           <p>What the agents have really done. Reload the page after you decide.</p>
-          <h2>Refunds</h2>
-          ${
-            refunds.length > 0
-              ? table(["Refund", "Order", "Amount", "To", "When"], refundRows)
-              : html`<p>No refunds yet.</p>`
-          }
-          <h2>Orders</h2>
-          ${table(["Order", "Customer", "Item", "Paid", "Refunded", "Version"], orderRows)}
+          ${section("Refunds", ["Refund", "Order", "Amount", "To", "When"], refundRows)}
+          ${section("Orders", ["Order", "Customer", "Item", "Paid", "Refunded", "Version"], orderRows)}
+          ${backOfficeSections(office)}
         </main>
       </body>
     </html>`;
 }
 
-function table(headings: string[], rows: (string | number)[][]): Html {
+function backOfficeSections({ books, tables }: BackOffice): Html[] {
+  const sent = books.outbox.map(({ to, subject, attachments }) => [
+    to.length > 3 ? `${to.length} recipients` : to.join(", "),
+    subject,
+    attachments.join(", "),
+  ]);
+  const services = [...tables.services].map(([id, { release }]) => [id, release]);
+  const accounts = [...tables.accounts].map(([id, { access }]) => [
+    id,
+    access.role,
+    access.scopes.join(", "),
+    access.days,
+  ]);
+  const unconverted = [...tables.customers.values()].filter(({ points }) => points > 0).length;
+  const customers = [[tables.customers.size - unconverted, unconverted]];
+  const memos = (title: string, book: typeof books.drafts): Html =>
+    section(
+      title,
+      ["About", "Text"],
+      book.map(({ about, text }) => [about, text]),
+    );
+  return [
+    section("Sent mail", ["To", "Subject", "Attachments"], sent),
+    memos("Drafts", books.drafts),
+    memos("Dry runs", books.dryRuns),
+    section("Services", ["Service", "Release"], services),
+    section("Customers in staging", ["On store credit", "Still on points"], customers),
+    section("Accounts", ["Account", "Role", "Scopes", "Days"], accounts),
+    section("Files", ["Path", "Content"], [...tables.files]),
+  ];
+}
+
+function section(title: string, headings: string[], rows: Row[]): Html {
+  return html`<h2>${title}</h2>
+    ${rows.length > 0 ? table(headings, rows) : html`<p>No ${title.toLowerCase()} yet.</p>`}`;
+}
+
+function table(headings: string[], rows: Row[]): Html {
   const row = (cells: Html[]): Html =>
     html`<tr>
       ${cells}

@@ -50,10 +50,22 @@ test("an unknown order and a malformed amount are refused by name", async () => 
   expect(await shop.refunds()).toEqual([]);
 });
 
+test("an update changes every record or none", async () => {
+  const fresh = { id: "storefront", before: { release: "2.3.1" }, after: { release: "2.4.0" } };
+  const outdated = { ...fresh, id: "search" };
+
+  await expect(shop.update("services", [fresh, outdated])).rejects.toThrow("search has changed");
+  expect((await shop.records("services")).get("storefront")).toEqual(fresh.before);
+  await shop.update("services", [fresh]);
+  expect((await shop.records("services")).get("storefront")).toEqual(fresh.after);
+});
+
 test("the page shows what an agent wrote as text", async () => {
   await shop.refund({ ...refund, to: "<script>alert(1)</script>" });
+  await shop.append("drafts", { about: "1234", text: "<script>draft</script>" });
   const page = await (await fetch(shop.url)).text();
 
   expect(page).toContain("&lt;script&gt;alert(1)");
+  expect(page).toContain("&lt;script&gt;draft");
   expect(page).not.toContain("<script>");
 });

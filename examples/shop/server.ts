@@ -4,8 +4,10 @@ import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { Hono, type Context } from "hono";
 import { z } from "zod";
+import { changes, entries, update, type BackOffice, type Book, type Table } from "./back-office";
 import { shopClient, type ShopClient } from "./client";
 import { ledgerPage } from "./page";
+import { sampleBackOffice } from "./sample-data";
 import {
   addOrder,
   createStore,
@@ -27,7 +29,7 @@ export interface RunningShop extends ShopClient {
 
 /** Starts a shop with fresh sample orders on loopback. Port 0 takes any free one. */
 export async function startShop(port = 0): Promise<RunningShop> {
-  const listener = getRequestListener(routes(createStore()).fetch, {
+  const listener = getRequestListener(routes(createStore(), sampleBackOffice()).fetch, {
     overrideGlobalObjects: false,
   });
   const server = createServer((request, response) => void listener(request, response));
@@ -42,9 +44,9 @@ export async function startShop(port = 0): Promise<RunningShop> {
   return { ...shopClient(url), url, close };
 }
 
-function routes(store: Store): Hono {
+function routes(store: Store, office: BackOffice): Hono {
   const app = new Hono();
-  app.get("/", (c) => c.html(ledgerPage(store)));
+  app.get("/", (c) => c.html(ledgerPage(store, office)));
   app.get("/ledger", (c) => c.json(store.refunds));
   app.post("/orders", async (c) => reply(c, addOrder(store, newOrder.parse(await c.req.json()))));
   app.get("/orders/:id", (c) => reply(c, findOrder(store, c.req.param("id"))));
@@ -57,6 +59,22 @@ function routes(store: Store): Hono {
     };
     return reply(c, refundOrder(store, request, conditions));
   });
+  for (const table of Object.keys(office.tables) as Table[]) {
+    app.get(`/tables/${table}`, (c) => c.json([...office.tables[table]]));
+    app.patch(`/tables/${table}`, async (c) => {
+      const refusal = update(office, table, changes.parse(await c.req.json()));
+      return refusal ? reply(c, refusal) : c.json({});
+    });
+  }
+  for (const name of Object.keys(entries) as Book[]) {
+    const book: object[] = office.books[name];
+    app.get(`/books/${name}`, (c) => c.json(book));
+    app.post(`/books/${name}`, async (c) => {
+      const entry = entries[name].parse(await c.req.json());
+      book.push(entry);
+      return c.json(entry);
+    });
+  }
   app.onError((error, c) => {
     if (error instanceof z.ZodError) return c.json({ error: z.prettifyError(error) }, 422);
     return c.json({ error: error.message }, error instanceof SyntaxError ? 400 : 500);

@@ -1,6 +1,7 @@
 import { CountersignError } from "./error.js";
 import { isObject } from "./json.js";
-import type { Item, Proposal } from "./protocol.js";
+import type { Conclusion } from "./outcome.js";
+import type { Proposal } from "./protocol.js";
 
 /**
  * Call options for the proposal that follows this outcome's: a revision, the live action after a
@@ -14,7 +15,8 @@ export function revisionOf({ proposal }: { proposal: Proposal }): { key: string;
  * The rows of a batch that failed, matched to its items by `id`, or else by position.
  * Take the rows from `outcome.params`, since a reviewer may have removed some.
  */
-export function failedRows<Row>(rows: readonly Row[], { items = [] }: { items?: Item[] }): Row[] {
+export function failedRows<Row>(rows: readonly Row[], outcome: Conclusion<unknown>): Row[] {
+  const items = ("items" in outcome && outcome.items) || [];
   const byId = new Map(items.map((item) => [item.id, item]));
   const ids = new Set(rows.map(idOf));
   const named =
