@@ -5,6 +5,7 @@ import { isFault } from "@/lib/platform/fault";
 import manifest from "@/package.json" with { type: "json" };
 import { agentCommand } from "./commands/agent";
 import { demoCommand } from "./commands/demo";
+import { policyCommand } from "./commands/policy";
 import { startCommand } from "./commands/start";
 import { userCommand } from "./commands/user";
 import { tell } from "./print";
@@ -15,7 +16,8 @@ const program = new Command("countersign")
   .addCommand(startCommand)
   .addCommand(demoCommand)
   .addCommand(userCommand)
-  .addCommand(agentCommand);
+  .addCommand(agentCommand)
+  .addCommand(policyCommand);
 
 const outputs = [process.stdout, process.stderr];
 // A closed pipe or terminal must not cut the clean-up short.

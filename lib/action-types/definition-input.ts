@@ -7,12 +7,16 @@ import { anyPath, comparisonInput, conditionInput, pathUnder } from "./condition
 import { inconsistencies } from "./inconsistencies";
 import { compileSchema } from "./params-schema";
 
+const longestDefinition = 200_000;
+
 const words = (longest: number): z.ZodString => z.string().trim().min(1).max(longest);
+
+const durationAdvice = "Give a whole number and its unit, such as 90s, 15m, 4h or 2d";
 
 const duration = (longest: number, inWords: string): z.ZodString =>
   z
-    .string()
-    .regex(durationPattern, { error: "Give a duration such as 90s, 15m, 4h or 2d", abort: true })
+    .string(durationAdvice)
+    .regex(durationPattern, { error: durationAdvice, abort: true })
     .refine((text) => (secondsIn(text) ?? 0) <= longest, `Give at most ${inWords}`);
 
 const field = z.strictObject({
@@ -79,8 +83,12 @@ export const definitionInput = z
     policy: z
       .strictObject({
         name: words(200),
-        version: words(100).optional(),
-        url: z.url({ protocol: /^https?$/ }).optional(),
+        version: z
+          .preprocess((given) => (typeof given === "number" ? String(given) : given), words(100))
+          .optional(),
+        url: z
+          .url({ protocol: /^https?$/, error: "Give a link that starts with https://" })
+          .optional(),
       })
       .optional(),
     schema: schema.optional(),
@@ -98,6 +106,10 @@ export const definitionInput = z
   })
   .superRefine((definition: Definition, context) => {
     for (const issue of inconsistencies(definition)) context.addIssue({ code: "custom", ...issue });
-  });
+  })
+  .refine(
+    (definition) => JSON.stringify(definition).length <= longestDefinition,
+    "This action type has more than 200,000 characters. Shorten its schema or its lists",
+  );
 
-export type DefinitionInput = z.output<typeof definitionInput>;
+export type DefinitionInput = Definition & { owner?: string };

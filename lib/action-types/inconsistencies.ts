@@ -11,32 +11,49 @@ interface Issue {
 const overlaps = (a: string, b: string): boolean => isWithin(a, b) || isWithin(b, a);
 
 /** Settings that would be ignored, or that would promise the reviewer something untrue. */
-function problemWith(path: string, field: Field): string | undefined {
+function problemWith(path: string, field: Field): Issue | undefined {
   const { show, currency, minorUnits, total, before, size, narrow, secret, change } = field;
   const isMoney = show === "money" || total !== undefined;
-  const problems: [unknown, string][] = [
-    [change === "recheck" && !field.within && !field.while, "A recheck needs within or while"],
+  const isFact = !path.startsWith("params.");
+  const problems: [unknown, keyof Field, string][] = [
+    [
+      change === "recheck" && !field.within && !field.while,
+      "change",
+      "A recheck needs within or while: say how far it may move, or what must hold",
+    ],
     [
       change !== "recheck" && (field.within ?? field.while),
+      "change",
       "within and while go with change: recheck",
     ],
-    [show === "money" && !currency, "Money needs a currency"],
-    [currency && !isMoney, "currency goes with show: money, or with a table's total"],
+    [
+      show === "money" && !currency,
+      "currency",
+      "Money needs a currency. Give a code such as USD, or the field that has one",
+    ],
+    [currency && !isMoney, "currency", "currency goes with show: money, or with a table's total"],
     [
       currency && !currency.includes(".") && !currencyOf(field, {}),
-      "This is not a currency's ISO code",
+      "currency",
+      "This is not a currency's ISO code. Give one such as USD",
     ],
-    [minorUnits && !currency, "minorUnits needs a currency"],
-    [total && show !== "table", "total goes with show: table"],
-    [size && show !== "audience", "size goes with show: audience"],
-    [(narrow ?? before) && !path.startsWith("params."), "narrow and before are for params"],
+    [minorUnits && !currency, "currency", "minorUnits needs a currency"],
+    [total && show !== "table", "total", "total goes with show: table"],
+    [size && show !== "audience", "size", "size goes with show: audience"],
     [
-      narrow && (secret ?? (change && change !== "material")),
+      (narrow ?? before) && isFact,
+      narrow ? "narrow" : "before",
+      "narrow and before are for params",
+    ],
+    [
+      narrow && (secret === true || (change && change !== "material")),
+      "narrow",
       "Only a material field that is not secret can be narrowed",
     ],
-    [field.destination && change === "label", "A destination cannot be a label"],
+    [field.destination && change === "label", "change", "A destination cannot be a label"],
   ];
-  return problems.find(([holds]) => holds)?.[1];
+  const found = problems.find(([holds]) => holds);
+  return found && { path: ["fields", path, found[1]], message: found[2] };
 }
 
 /** Every place where the definition relies on a field, and the field. */
@@ -73,10 +90,8 @@ export function inconsistencies(definition: Definition): Issue[] {
   const issues = [
     ...fields.map(([path, field]) => {
       const outer = lenient.find(([other]) => other !== path && isWithin(path, other));
-      const message =
-        problemWith(path, field) ??
-        (outer && `This lies inside ${outer[0]}, which is not material`);
-      return { path: ["fields", path], message };
+      const message = outer && `This lies inside ${outer[0]}, which is not material`;
+      return problemWith(path, field) ?? { path: ["fields", path], message };
     }),
     ...uses(definition).map(([path, used = ""]) => {
       const inSentence = path[0] === "consequence" || path[0] === "doesNot";

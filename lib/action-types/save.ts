@@ -1,19 +1,10 @@
-import { addressesOf, type Standing } from "@/lib/gate/authority";
 import type { Definition } from "@/lib/gate/action-type";
 import { canonical } from "@/lib/gate/json";
-import { audited, type Actor, type PersonActor, type Transaction } from "@/lib/platform/audit";
+import { audited, type Transaction } from "@/lib/platform/audit";
 import { Fault } from "@/lib/platform/fault";
 import type { DefinitionInput } from "./definition-input";
-import { definitionOf } from "./versions";
-
-type Author = (PersonActor & Standing) | Exclude<Actor, PersonActor>;
-
-/** Owners edit their own action types, and admins and the operator everyone's. */
-export function mayEdit(author: Author, ownerId: string | null): boolean {
-  if (author.kind !== "person") return author.kind === "operator";
-  const own = author.roles.includes("owner") && addressesOf(author).includes(ownerId ?? "");
-  return own || author.roles.includes("admin");
-}
+import { allOwners, mayEdit, nameAmong, type Author, type Owner } from "./owners";
+import { definitionOf, latestVersions, withOwner, type StoredVersion } from "./versions";
 
 export interface Saved {
   type: string;
@@ -21,78 +12,104 @@ export interface Saved {
   change: "added" | "updated" | "unchanged";
 }
 
+/** What saving one revision does. */
+export interface Plan extends Saved {
+  before?: DefinitionInput;
+  after: DefinitionInput;
+  ownerId: string | null;
+}
+
 /** `basedOn` is the version that the author had before them, if a newer one should stop them. */
 export type Revision = DefinitionInput & { basedOn?: number };
 
-/** Stores a new version of each type that differs from its latest: all of them, or none. */
-export function saveActionTypes(author: Author, revisions: Revision[]): Promise<Saved[]> {
+/**
+ * Stores a new version of each type that differs from its latest: all of them, or none.
+ * A refusal's `extra` has the `type`, and the `key` at fault if there is one.
+ */
+export function saveActionTypes(
+  author: Author,
+  revisions: Revision[],
+  { dryRun = false } = {},
+): Promise<Plan[]> {
   return audited(author, async (tx, record) => {
     // Authors take turns, so each reads the true latest version.
-    await tx.authority.updateMany({ data: { version: { increment: 1 } } });
-    const results: Saved[] = [];
-    for (const revision of revisions) {
-      const saved = await save(tx, author, revision);
-      if (saved.change !== "unchanged") await record("action_type.saved", { ...saved });
-      results.push(saved);
+    if (!dryRun) await tx.authority.updateMany({ data: { version: { increment: 1 } } });
+    const owners = await allOwners(tx);
+    const stored = await latestVersions(
+      revisions.map(({ type }) => type),
+      tx,
+    );
+    const plans = revisions.map((revision) =>
+      planOf(author, revision, stored.get(revision.type), owners),
+    );
+    const changes = plans.filter(({ change }) => change !== "unchanged");
+    for (const plan of changes) await requireSameEffects(tx, plan);
+    if (dryRun) return plans;
+
+    await tx.actionType.createMany({
+      data: changes.map(({ type, version, ownerId, after: { owner, ...definition } }) => ({
+        ...{ type, version, ownerId, authorId: author.id },
+        definition: JSON.stringify(definition),
+      })),
+    });
+    for (const { type, version, change } of changes) {
+      await record("action_type.saved", { type, version, change });
     }
-    return results;
+    return plans;
   });
 }
 
-async function save(
-  tx: Transaction,
+function planOf(
   author: Author,
   { owner, basedOn, ...definition }: Revision,
-): Promise<Saved> {
+  latest: StoredVersion | undefined,
+  owners: Owner[],
+): Plan {
   const { type } = definition;
-  const latest = await tx.actionType.findFirst({ where: { type }, orderBy: { version: "desc" } });
-  const ownerId = owner ? await idOfOwner(tx, owner) : latest ? latest.ownerId : author.id;
+  const named = owners.find(({ name }) => name === owner || name === owner?.toLowerCase());
+  const ownerId = named?.id ?? (latest ? latest.ownerId : author.id);
   if (!mayEdit(author, latest ? latest.ownerId : ownerId)) {
-    throw new Fault("forbidden", `Only its owner or an admin can describe ${type}.`);
+    throw new Fault("forbidden", `Only its owner or an admin can describe ${type}.`, { type });
+  }
+  // Someone who has been disabled keeps what they own, so that an export still applies.
+  if (owner && !(named && (named.active || named.id === latest?.ownerId))) {
+    throw new Fault(
+      "not_found",
+      `The owner ${owner} is neither an active person nor a team. Add them first with \`countersign user add\`.`,
+      { type, key: "owner" },
+    );
   }
   const version = latest?.version ?? 0;
   if (basedOn !== undefined && basedOn !== version) {
     throw new Fault(
       "conflict",
-      `Someone has saved version ${version} of ${type} meanwhile. Open it in another tab, and make your change there.`,
+      basedOn === 0
+        ? `${type} is already described. Edit that description, or choose another name.`
+        : `Someone has saved version ${version} of ${type} meanwhile. Look at it before you replace it.`,
+      { type },
     );
   }
-  const text = JSON.stringify(definition);
-  if (latest?.definition === text && latest.ownerId === ownerId)
-    return { type, version, change: "unchanged" };
-  await requireSameEffects(tx, latest ? definitionOf(latest) : { type }, definition);
-  await tx.actionType.create({
-    data: { type, version: version + 1, definition: text, ownerId, authorId: author.id },
-  });
-  return { type, version: version + 1, change: latest ? "updated" : "added" };
-}
-
-async function idOfOwner(tx: Transaction, owner: string): Promise<string> {
-  const found =
-    (await tx.team.findUnique({ where: { name: owner } })) ??
-    (await tx.person.findFirst({ where: { email: owner.toLowerCase(), disabledAt: null } }));
-  if (found) return found.id;
-  throw new Fault(
-    "not_found",
-    `The owner ${owner} is neither an active person nor a team. Add them first with \`countersign user add\`.`,
-  );
+  const same = latest?.definition === JSON.stringify(definition) && latest.ownerId === ownerId;
+  return {
+    type,
+    version: same ? version : version + 1,
+    change: same ? "unchanged" : latest ? "updated" : "added",
+    before: latest && withOwner(definitionOf(latest), nameAmong(owners, latest.ownerId)),
+    after: withOwner(definition, nameAmong(owners, ownerId)),
+    ownerId,
+  };
 }
 
 /** Open proposals keep their effect keys, so with new ones an unknown outcome would block nothing. */
-async function requireSameEffects(
-  tx: Transaction,
-  before: Definition,
-  after: Definition,
-): Promise<void> {
-  const identity = (definition: Definition): string =>
-    canonical((definition.identity ?? []).toSorted());
+async function requireSameEffects(tx: Transaction, { type, before, after }: Plan): Promise<void> {
+  const identity = (definition?: Definition): string =>
+    canonical((definition?.identity ?? []).toSorted());
   if (identity(before) === identity(after)) return;
-  const open = await tx.proposal.count({
-    where: { type: after.type, targetKey: null, endedAt: null },
-  });
+  const open = await tx.proposal.count({ where: { type, targetKey: null, endedAt: null } });
   if (open === 0) return;
   throw new Fault(
     "conflict",
-    `The identity of ${after.type} cannot change while it has open proposals without a target (${open} now). Let them end, settle any unknown outcome, and save again.`,
+    `The identity of ${type} cannot change while it has open proposals without a target (${open} now). Let them end, settle any unknown outcome, and save again.`,
+    { type, key: "identity" },
   );
 }

@@ -1,0 +1,18 @@
+import { stringify } from "yaml";
+import type { DefinitionInput } from "@/lib/action-types/definition-input";
+import { allOwners, nameAmong } from "@/lib/action-types/owners";
+import { definitionOf, latestVersions, withOwner } from "@/lib/action-types/versions";
+
+/** The latest version of everything. Applying it changes nothing. */
+export async function exportPolicy(): Promise<{ actionTypes: DefinitionInput[] }> {
+  const [latest, owners] = await Promise.all([latestVersions(), allOwners()]);
+  const actionTypes = [...latest.values()].map((stored) =>
+    withOwner(definitionOf(stored), nameAmong(owners, stored.ownerId)),
+  );
+  return { actionTypes };
+}
+
+export function asYaml(value: object): string {
+  // Unfolded lines keep a change to one sentence on one line of a diff.
+  return stringify(value, { lineWidth: 0 });
+}
