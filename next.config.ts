@@ -6,5 +6,7 @@ export default {
   images: { unoptimized: true },
   // `npm run typecheck` does this, so a first start need not wait for it.
   typescript: { ignoreBuildErrors: true },
+  // An edit can be as large as a proposal.
+  experimental: { serverActions: { bodySizeLimit: "5mb" } },
   serverExternalPackages: ["rate-limiter-flexible"],
 } satisfies NextConfig;

@@ -33,7 +33,7 @@ test("a rejection denies the reworded request until its block is lifted", async 
   await reviewer.goto(await first.url);
   await answer(reviewer, "Reject", async () => {
     await expect(reviewer.getByRole("form")).toContainText(
-      `any billing.refund on order ${refund.order}`,
+      `any billing.refund on order “${refund.order}”`,
     );
     await reviewer.getByLabel("Against policy").check();
   });
@@ -132,7 +132,7 @@ test("on a phone, all that an agent wrote is inert, complete and reachable", asy
   ]) {
     await expect(packet).toContainText(text);
   }
-  await button(reviewer, "Show 298 more items").click();
+  await button(reviewer, "Show 308 more items").click();
   await button(reviewer, /^Show the remaining 7,007 characters/).click();
   await packet.getByText("Link", { exact: true }).click();
   await expect(packet.getByText("reader250@example.com")).toBeVisible();

@@ -13,7 +13,9 @@ function contentSecurityPolicy(dev: boolean): string {
   return [
     "default-src 'self'",
     `script-src ${nonce} 'strict-dynamic'${dev ? " 'unsafe-eval'" : ""}`,
-    `style-src 'self' ${dev ? "'unsafe-inline'" : nonce}`,
+    // A message's HTML is drawn in a frame that inherits this policy, with its own styles and images.
+    "style-src 'self' 'unsafe-inline'",
+    "img-src 'self' data:",
     "object-src 'none'",
     "base-uri 'none'",
     "form-action 'self'",
@@ -50,6 +52,10 @@ export async function startPages({
       response
         .writeHead(307, { location: url + (request.url?.startsWith("/") ? request.url : "/") })
         .end();
+      return;
+    }
+    if (/%(?![\da-f]{2})/i.test(request.url?.split("?")[0] ?? "")) {
+      response.writeHead(400).end("This address has a stray % sign. Check the link.");
       return;
     }
     const policy = contentSecurityPolicy(dev);

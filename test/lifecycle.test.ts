@@ -1,8 +1,8 @@
 import { describe, expect } from "vitest";
-import { pauseAgent, resumeAgent } from "@/lib/agents/manage-agents";
+import { pauseAgent, resumeAgent, setAgentOwner } from "@/lib/agents/manage-agents";
 import { disablePerson, updatePerson } from "@/lib/people/manage-people";
 import { operator } from "@/lib/platform/audit";
-import { catchUpOverdue } from "@/lib/proposals/catch-up-overdue";
+import { catchUpAgent, catchUpOverdue } from "@/lib/proposals/catch-up-overdue";
 import { reconcile } from "@/lib/proposals/decide";
 import { eventsOf, newAgent, newPerson, runOutOfTime, sql, test } from "./fixtures";
 import { refundAction } from "./raw-agent";
@@ -115,6 +115,43 @@ describe("keys and joining", () => {
     expect(await eventsOf(first)).toContain("proposal.withdrawn");
     expect(await agent.redeem(first)).toMatchObject(refusal("not_granted"));
     expect(await agent.get(first)).toMatchObject({ revisedBy: second.id });
+  });
+});
+
+describe("what a repeat may not lose", () => {
+  const mail = { type: "email.send", params: {} };
+
+  test("a call with `after` does not join a proposal that would not wait", async ({ agent }) => {
+    const [refund, eager] = [
+      await agent.propose(),
+      await agent.propose({ key: "k", action: mail }),
+    ];
+    const patient = await agent.propose({ action: mail, after: refund.id });
+
+    expect(patient.id).not.toBe(eager.id);
+    expect((await agent.propose({ action: mail, after: refund.id })).id).toBe(patient.id);
+    expect(
+      await agent.call("POST", "/proposals", { key: "k", action: mail, after: refund.id }),
+    ).toMatchObject(refusal("key_reused"));
+  });
+
+  test("a revision with new facts does not join the proposal that it revises", async ({
+    agent,
+  }) => {
+    const first = await agent.propose({ facts });
+    const revise = () => agent.propose({ facts: { version: 8 }, revises: first.id });
+    const second = await revise();
+    expect(await agent.get(first)).toMatchObject({ status: "withdrawn", revisedBy: second.id });
+    expect((await revise()).id).toBe(second.id);
+  });
+
+  test("what comes after a proposal that has already failed is stale at once", async ({
+    agent,
+    reviewer,
+  }) => {
+    const refund = await agent.propose();
+    await reviewer.reject(refund);
+    expect((await agent.propose({ action: mail, after: refund.id })).status).toBe("stale");
   });
 });
 
@@ -366,6 +403,28 @@ describe("one effect at a time", () => {
     expect((await agent.redeem(unrelated)).status).toBe(200);
   });
 
+  test("a partial outcome makes its twin stale, or the items that succeeded would run again", async ({
+    agent,
+    reviewer,
+  }) => {
+    const [first, twin] = [await agent.propose({ key: "a" }), await agent.propose({ key: "b" })];
+    await reviewer.approve(first);
+    await reviewer.approve(twin);
+    await agent.redeem(first);
+    await agent.report(first, { status: "partial" });
+    expect(await eventsOf(twin)).toContain("proposal.stale");
+  });
+
+  test("two spellings of one path are one effect", async ({ agent, reviewer }) => {
+    const write = (id) =>
+      agent.propose({ action: { type: "write", target: { type: "file", id }, params: {} } });
+    const [first, second] = [await write("notes.txt"), await write("./notes.txt")];
+    await reviewer.approve(first);
+    await reviewer.approve(second);
+    await agent.redeem(first);
+    expect(await agent.redeem(second)).toMatchObject(refusal("effect_in_progress"));
+  });
+
   test("a failure leaves its twin usable", async ({ agent, reviewer }) => {
     const [first, twin] = [await agent.propose({ key: "a" }), await agent.propose({ key: "b" })];
     await reviewer.approve(first);
@@ -420,11 +479,32 @@ describe("outcomes", () => {
 
   test("settling an unknown as done makes the retry stale", async ({ agent, reviewer }) => {
     const execution = await executing(agent, reviewer);
-    await agent.report(execution, { status: "unknown" });
+    await agent.report(execution, { status: "unknown", result: { error: "timeout" } });
     const retry = await agent.propose({ key: "retry" });
     await reviewer.approve(retry);
     await reconcile(reviewer, { id: execution.id, status: "succeeded", note: "In the ledger." });
+    expect((await agent.get(execution)).execution.result).toBeUndefined();
     expect(await agent.redeem(retry)).toMatchObject(refusal("stale"));
+  });
+
+  test("a new owner takes over what a disabled one left", async ({ agent, reviewer }) => {
+    const execution = await executing(agent, reviewer);
+    await runOutOfTime(execution);
+    const [pending, granted] = [
+      await agent.propose({ key: "a" }),
+      await agent.propose({ key: "b" }),
+    ];
+    await reviewer.approve(granted);
+    const heir = await newPerson("heir", ["reviewer", "owner"]);
+    const handover = { name: agent.name, owner: heir.email };
+    await expect(setAgentOwner(heir, handover)).rejects.toThrow("Only the agent's owner");
+    await catchUpAgent((await setAgentOwner(operator, handover)).agentId);
+
+    expect((await agent.get(granted)).status).toBe("revoked");
+    await expect(reviewer.approve(pending)).rejects.toThrow("no such proposal");
+    await heir.approve(pending);
+    await reconcile(heir, { id: execution.id, status: "failed", note: "Not there." });
+    expect((await agent.redeem(pending)).status).toBe(200);
   });
 
   test("a settled outcome is final, and a contradiction goes on record", async ({
@@ -443,7 +523,11 @@ describe("outcomes", () => {
       reconcile(reviewer, { id: execution.id, status: "succeeded", note: "x" }),
     ).rejects.toThrow("not unknown");
     expect((await agent.get(execution)).status).toBe("failed");
-    expect((await eventsOf(execution)).at(-1)).toBe("execution.contradicted");
+    await agent.report(execution);
+    expect((await eventsOf(execution)).slice(-2)).toEqual([
+      "proposal.failed",
+      "execution.contradicted",
+    ]);
   });
 
   test("a grant that was never redeemed takes no outcome", async ({ agent, reviewer }) => {

@@ -11,6 +11,8 @@ import { sql, test } from "./fixtures";
 const open = ["pending", "approved", "executing", "unknown"];
 const [minute, hour, day] = [60, 3600, 86_400];
 
+const hadEffect = ({ status }) => status === "succeeded" || status === "partial";
+
 const which = fc.constantFrom(0, 0, 0, 1, 1, 2);
 const weighted = (weight, fields) => ({ weight, arbitrary: fc.record(fields) });
 const named = (name) => fc.constant(name);
@@ -28,7 +30,7 @@ const command = fc.oneof(
   weighted(3, {
     do: named("report"),
     which,
-    status: fc.constantFrom("succeeded", "failed", "unknown"),
+    status: fc.constantFrom("succeeded", "partial", "failed", "unknown"),
   }),
   weighted(1, { do: named("reconcile"), which, status: fc.constantFrom("succeeded", "failed") }),
   weighted(3, { do: fc.constantFrom("reject", "revoke", "withdraw", "renew", "lift"), which }),
@@ -80,7 +82,7 @@ test("no commands and clock moves give two effects, an effect without a grant, o
             facts,
             proposedAt: world.now,
             effects: 0,
-            doneBefore: known.filter((p) => p.status === "succeeded"),
+            doneBefore: known.filter(hadEffect),
           });
         if (status === 201 && approved) await steps.approve({}, known[0]);
       },
@@ -111,7 +113,7 @@ test("no commands and clock moves give two effects, an effect without a grant, o
         reached.add(body.code ?? "redeemed");
         const others = known.filter((o) => o !== p && o.action.target.id === p.action.target.id);
         const overtakes = (o) =>
-          o.status === "succeeded" &&
+          hadEffect(o) &&
           !p.doneBefore.includes(o) &&
           (p.facts || o.action.params.amount === p.action.params.amount);
         const permitted =

@@ -1,4 +1,5 @@
 import { expect } from "vitest";
+import { loadPacket } from "@/lib/packet/packet";
 import { liftBlock } from "@/lib/proposals/decide";
 import { eventsOf, newAgent, newPerson, sql, test } from "./fixtures";
 import { refundAction } from "./raw-agent";
@@ -95,6 +96,46 @@ test("with no target, it holds on the params that identify, however they are spe
   );
   expect(await statusOf({ path: "./src/../src/a.ts", content: "two" })).toBe("denied");
   expect(await statusOf({ path: "src/b.ts", content: "one" })).toBe("pending");
+});
+
+const to = "a@x.example";
+const padding = Object.fromEntries(Array.from({ length: 300 }, (_, n) => [`a${n}`, "x1"]));
+for (const [what, rejected, reworded] of [
+  ["new markup", { to, html: "<p>Hello</p>" }, { to, html: "<p>Hi</p>" }],
+  [
+    "a new title",
+    { attendees: [{ email: to }], title: "Q1" },
+    { attendees: [{ email: to }], title: "Q2" },
+  ],
+  ["a new memo", { account: 12345, memo: "rent" }, { account: 12345, memo: "lease" }],
+  ["a new request id", { to, requestId: "r1" }, { to, requestId: "r2" }],
+  ["another recipient beside it", { to: [to] }, { to: [to, "b@x.example"] }],
+  ["a display name", { to }, { to: `Someone <${to}>` }],
+  ["a blind copy", { to }, { to: "b@x.example", bcc: to }],
+  ["hundreds of other fields", { to }, { ...padding, to }],
+] as const) {
+  test(`with no target, it holds against ${what}`, async ({ agent, reviewer }) => {
+    await reviewer.reject(await agent.propose({ action: email(rejected) }));
+    expect((await agent.propose({ action: email(reworded) })).status).toBe("denied");
+  });
+}
+
+test("where it matches only in part, the packet warns of it", async ({ agent, reviewer }) => {
+  await reviewer.reject(await agent.propose({ action: email({ to, cc: "b@x.example" }) }));
+  const warningFor = async (params) =>
+    (await loadPacket(reviewer, (await agent.propose({ action: email(params) })).id)).precedents
+      .rejected;
+  expect(await warningFor({ to })).toMatchObject({ row: { status: "rejected" } });
+  expect(await warningFor({ to: "c@x.example" })).toBeUndefined();
+});
+
+test("a huge key over many fields costs no more than its size", async ({ agent, reviewer }) => {
+  const fields = Object.fromEntries(Array.from({ length: 30_000 }, (_, n) => [`f${n}`, "1"]));
+  const proposal = await agent.propose({ action: email({ ["k".repeat(240_000)]: fields }) });
+  await reviewer.approve(proposal);
+  expect(
+    (await agent.redeem(proposal, { action: email({ ["k".repeat(240_000)]: {} }) })).body.code,
+  ).toBe("action_mismatch");
 });
 
 test("with nothing that identifies, it holds on all the params", async ({ agent, reviewer }) => {

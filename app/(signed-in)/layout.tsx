@@ -14,15 +14,15 @@ export default async function SignedInLayout({
   const viewer = await requireViewer();
   const filter = inboxFilter.parse(Object.fromEntries((await requestedUrl()).searchParams));
   return (
-    <InboxProvider viewerId={viewer.id} initial={await loadInbox(viewer, filter)}>
-      <Toasts>
+    <Toasts>
+      <InboxProvider viewerId={viewer.id} initial={await loadInbox(viewer, filter)}>
         <div className="flex h-dvh flex-col md:flex-row">
           <Navigation name={viewer.name} hasInbox={hasInbox(viewer)} demo={runtime().config.demo} />
           <main id="content" className="flex min-h-0 min-w-0 flex-1 bg-card md:border-l">
             {children}
           </main>
         </div>
-      </Toasts>
-    </InboxProvider>
+      </InboxProvider>
+    </Toasts>
   );
 }

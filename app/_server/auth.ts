@@ -24,6 +24,10 @@ export const { auth, signIn, signOut } = NextAuth(() => ({
   trustHost: true,
   session: { strategy: "jwt", maxAge: sessionSeconds },
   pages: { signIn: "/sign-in" },
+  // Cookies ignore the port, so the demo would otherwise sign its visitor out of the real service.
+  cookies: runtime().config.demo
+    ? { sessionToken: { name: "countersign-demo.session-token" } }
+    : {},
   providers: [
     Credentials({
       id: "password",

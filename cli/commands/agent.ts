@@ -5,8 +5,10 @@ import {
   pauseAgent,
   replaceAgentKey,
   resumeAgent,
+  setAgentOwner,
 } from "@/lib/agents/manage-agents";
 import { operator } from "@/lib/platform/audit";
+import { catchUpAgent } from "@/lib/proposals/catch-up-overdue";
 import { operate } from "../open-installation";
 import { print, printTable, tell } from "../print";
 
@@ -66,5 +68,17 @@ agentCommand
       const { key } = await replaceAgentKey(operator, name);
       tell(`The old key of ${name} no longer works. The new one is shown only this once:`);
       print(key);
+    }),
+  );
+
+agentCommand
+  .command("set-owner <name> <owner>")
+  .description("hand an agent, and its open proposals, to another person or team")
+  .action((name: string, owner: string) =>
+    operate(async () => {
+      const { agentId, warning } = await setAgentOwner(operator, { name, owner });
+      await catchUpAgent(agentId);
+      if (warning) tell(warning);
+      tell(`${name} now belongs to ${owner}.`);
     }),
   );

@@ -2,6 +2,7 @@ import { text } from "node:stream/consumers";
 import { Command, InvalidArgumentError } from "commander";
 import { z } from "zod";
 import { roles, type Role } from "@/lib/gate/authority";
+import { listAgents } from "@/lib/agents/manage-agents";
 import { passwordLink } from "@/lib/people/links";
 import { addPerson, disablePerson, listPeople, updatePerson } from "@/lib/people/manage-people";
 import { operator } from "@/lib/platform/audit";
@@ -90,6 +91,10 @@ userCommand
   .action((email: string) =>
     operate(async () => {
       await disablePerson(operator, email);
+      for (const { name, owner } of await listAgents(operator)) {
+        if (owner === email.trim().toLowerCase())
+          tell(`${name} needs a new owner: countersign agent set-owner ${name} OWNER`);
+      }
       tell(`Disabled ${email}.`);
     }),
   );

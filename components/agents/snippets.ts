@@ -1,10 +1,9 @@
-/** One word for a POSIX shell, whatever it holds. */
-const quoted = (text: string): string => `'${text.replaceAll("'", String.raw`'\''`)}'`;
+import { shellWord } from "../ui/words";
 
 /** Pasted into a terminal, this installs the SDK and guards a first tool. */
 export function sdkSnippet(url: string, key: string): string {
-  return `export COUNTERSIGN_URL=${quoted(url)}
-export COUNTERSIGN_KEY=${quoted(key)}
+  return `export COUNTERSIGN_URL=${shellWord(url)}
+export COUNTERSIGN_KEY=${shellWord(key)}
 mkdir -p first-agent && cd first-agent && cat > agent.mjs <<'EOF' &&
 import { Countersign } from "@countersign/sdk";
 
@@ -22,7 +21,7 @@ npm install --prefix . "$COUNTERSIGN_URL/countersign-sdk.tgz" && node agent.mjs`
 
 /** `key` is a key, or the name of a shell variable with its dollar sign. */
 export function curlSnippet(url: string, key: string): string {
-  return `curl ${quoted(`${url}/api/v1/proposals`)} \\
+  return `curl ${shellWord(`${url}/api/v1/proposals`)} \\
   -H "Authorization: Bearer ${key}" \\
   -H 'Content-Type: application/json' \\
   -d '{"action":{"type":"greeting.print","params":{"name":"world"}}}'`;

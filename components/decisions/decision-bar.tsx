@@ -1,55 +1,28 @@
 "use client";
 
-import { useState, type ComponentType, type ReactNode } from "react";
-import { Button, Key, type Look } from "../ui/button";
+import clsx from "clsx";
+import { useState, type ReactNode } from "react";
+import { Button, Key } from "../ui/button";
 import { Text } from "../ui/text";
 import { Time } from "../ui/time";
 import { useHydrated } from "../ui/use-hydrated";
 import { useShortcuts } from "../ui/use-shortcuts";
-import { ApprovePanel } from "./approve-panel";
-import { LiftBlockPanel, ReconcilePanel, RevokePanel } from "./later-panels";
-import type { PanelProps } from "./panel";
-import { RejectPanel } from "./reject-panel";
+import { controls, type Control } from "./controls";
 import type { Subject } from "./subject";
 
-interface Control extends Look {
-  name: string;
-  key?: string;
-  panel: ComponentType<PanelProps>;
-  offered: (subject: Subject) => boolean;
-}
-
-const deciding = ({ stage, may }: Subject): boolean => stage === "pending" && may.decide;
-
-const controls: Control[] = [
-  { name: "Approve", key: "a", look: "good", panel: ApprovePanel, offered: deciding },
-  { name: "Reject", key: "r", look: "bad", panel: RejectPanel, offered: deciding },
-  {
-    name: "Reconcile",
-    look: "primary",
-    panel: ReconcilePanel,
-    offered: ({ stage, may }) => stage === "unknown" && may.reconcile,
-  },
-  {
-    name: "Revoke",
-    key: "v",
-    panel: RevokePanel,
-    offered: ({ stage, may }) => !["pending", "over"].includes(stage) && may.revoke,
-  },
-  {
-    name: "Lift block",
-    panel: LiftBlockPanel,
-    offered: ({ blockUntil, may }) => Boolean(blockUntil) && may.revoke,
-  },
-];
-
 export function DecisionBar({ subject }: { subject: Subject }): ReactNode {
-  // A panel keeps the digest that it opened on, so it can never confirm anything else.
-  const [opened, setOpened] = useState<{ control: Control; digest: string }>();
+  // A panel keeps the offer that it opened on, so it can never confirm anything else.
+  const [opened, setOpened] = useState<{ control: Control } & Pick<Subject, "digest" | "sheet">>();
   const [lastUsed, setLastUsed] = useState<string>();
+  const [tried, setTried] = useState<Control>();
   const offered = controls.filter((control) => control.offered(subject));
   const ready = useHydrated();
-  const open = (control: Control): void => setOpened({ control, digest: subject.digest });
+
+  function open(control: Control): void {
+    setTried(control);
+    if (!control.whyNot?.(subject))
+      setOpened({ control, digest: subject.digest, sheet: subject.sheet });
+  }
   useShortcuts(
     opened
       ? {}
@@ -57,31 +30,48 @@ export function DecisionBar({ subject }: { subject: Subject }): ReactNode {
   );
 
   if (opened) {
-    const { control, digest } = opened;
+    const { control, ...offer } = opened;
     const close = (): void => {
       setOpened(undefined);
       setLastUsed(control.name);
     };
-    return <control.panel subject={{ ...subject, digest }} onClose={close} />;
+    return <control.panel subject={{ ...subject, ...offer }} onClose={close} />;
   }
+  const whyNot = tried && offered.includes(tried) && tried.whyNot?.(subject);
   const remark = remarkOn(subject);
   if (offered.length === 0 && !remark) return null;
   return (
-    <div role="group" aria-label="Decisions" className="border-t">
-      <div className="mx-auto flex max-w-5xl flex-wrap items-center gap-2 px-4 py-3 md:px-9">
-        {offered.map((control) => (
-          <Button
-            key={control.name}
-            look={control.look}
-            disabled={!ready}
-            autoFocus={control.name === lastUsed}
-            aria-keyshortcuts={control.key}
-            className="min-w-31 max-md:flex-1"
-            onClick={() => open(control)}
-          >
-            {control.name} {control.key && <Key>{control.key.toUpperCase()}</Key>}
-          </Button>
-        ))}
+    <div role="group" aria-label="Decisions" className="@container border-t">
+      <div className="mx-auto flex max-w-5xl flex-wrap items-center gap-1.5 px-4 py-3 md:px-9">
+        {whyNot && (
+          <p role="status" className="w-full pb-1 text-sm text-soft">
+            <b className="font-semibold">{tried.name} is not available.</b> {whyNot}
+          </p>
+        )}
+        {offered.map((control) => {
+          const { name, look, key } = control;
+          const why = control.whyNot?.(subject);
+          return (
+            <Button
+              key={name}
+              look={look}
+              disabled={!ready}
+              aria-disabled={why ? true : undefined}
+              title={why ?? (key && `Shortcut: ${key.toUpperCase()}`)}
+              aria-keyshortcuts={key}
+              autoFocus={name === lastUsed}
+              className={clsx(
+                look
+                  ? "min-w-29 @max-3xl:grow @max-3xl:basis-2/5"
+                  : "@max-3xl:grow @max-lg:min-h-9! @max-lg:px-1.5 @max-lg:text-sm",
+                look === "bad" && "@3xl:mr-auto",
+              )}
+              onClick={() => open(control)}
+            >
+              {name} {key && look && <Key>{key.toUpperCase()}</Key>}
+            </Button>
+          );
+        })}
         {remark && <p className="text-sm text-soft">{remark}</p>}
       </div>
     </div>

@@ -3,12 +3,13 @@ import { decideAction, liftBlockAction, reconcileAction } from "@/app/(signed-in
 import type { SettledStatus } from "@/lib/gate/proposal";
 import { Choice, Choices, TextArea } from "../ui/field";
 import { Text } from "../ui/text";
-import { Effect, Panel, type PanelProps } from "./panel";
+import { Effect } from "./confirmation";
+import { Panel, type PanelProps } from "./panel";
 import { Reasons, typedReasons } from "./reasons";
 import { decisionWords } from "./words";
 
 export function RevokePanel(props: PanelProps): ReactNode {
-  const { id, digest, stage, agent, owner } = props.subject;
+  const { id, digest, stage, agent, owner, sheet } = props.subject;
   return (
     <Panel
       {...props}
@@ -23,7 +24,17 @@ export function RevokePanel(props: PanelProps): ReactNode {
       ) : (
         <Effect>
           <b>It is too late:</b> the execution has begun, and Countersign cannot stop or undo it.
-          Confirming only puts your attempt on record. Recovery is up to <Text>{owner}</Text>.
+          Confirming only puts your attempt on record. Recovery is up to <Text>{owner}</Text>
+          {sheet.type.recovery ? (
+            <>
+              :{" "}
+              <b>
+                <Text>{sheet.type.recovery}</Text>
+              </b>
+            </>
+          ) : (
+            "."
+          )}
         </Effect>
       )}
     </Panel>

@@ -21,10 +21,12 @@ export function typedReasons({ text, list }: Typed): { reasons: Reason[]; note: 
   };
 }
 
-export function Reasons(): ReactNode {
+/** Where they are `needed`, either a code or a note will do. */
+export function Reasons({ needed }: { needed?: boolean }): ReactNode {
+  const optional = needed ? "" : " (optional)";
   return (
     <>
-      <Choices legend="What is wrong (optional)" className="flex flex-wrap gap-1.5">
+      <Choices legend={`What is wrong${optional}`} className="flex flex-wrap gap-1.5">
         {Object.entries(names).map(([code, name]) => (
           <label
             key={code}
@@ -36,11 +38,11 @@ export function Reasons(): ReactNode {
         ))}
       </Choices>
       <TextArea
-        label="Reason, in your words (optional)"
+        label={`Reason, in your words${optional}`}
         name="note"
         rows={1}
         maxLength={4000}
-        hint="The agent is told."
+        hint="The agent is told. A note is never a condition."
       />
     </>
   );

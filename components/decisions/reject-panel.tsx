@@ -1,17 +1,23 @@
 import { useState, type ReactNode } from "react";
 import { decideAction } from "@/app/(signed-in)/(review)/actions";
+import { nameOf } from "@/lib/gate/action-type";
+import { listed } from "@/lib/gate/differences";
+import { phraseOf } from "@/lib/gate/sentence";
 import { Choice } from "../ui/field";
 import { Text } from "../ui/text";
-import { Effect, Panel, type PanelProps } from "./panel";
+import { Effect } from "./confirmation";
+import { Panel, type PanelProps } from "./panel";
 import { Reasons, typedReasons } from "./reasons";
 import { decisionWords } from "./words";
 
 export function RejectPanel(props: PanelProps): ReactNode {
-  const { id, digest, agent, type, environment, target, identifiers } = props.subject;
+  const { id, digest, agent, sheet, identifiers } = props.subject;
+  const { type, environment, target } = sheet.action;
   const wider = target
-    ? `on ${target.type} ${target.id}`
-    : identifiers.length > 0 && `with the same ${identifiers.join(", ")}`;
-  const [exact, setExact] = useState(!wider);
+    ? `on ${target.type} “${phraseOf(target.id)}”`
+    : identifiers.length > 0 &&
+      `with the same ${listed(identifiers, (path) => `“${phraseOf(nameOf(sheet.type, path))}”`)}`;
+  const [exact, setExact] = useState(!wider || sheet.type.block === "exact");
   return (
     <Panel
       {...props}

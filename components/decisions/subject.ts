@@ -1,33 +1,31 @@
-import type { Target } from "@/lib/gate/action";
 import { isGranted } from "@/lib/gate/proposal";
-import type { Packet } from "@/lib/proposals/packet";
+import type { Packet } from "@/lib/packet/packet";
 
-/** The little of a packet that the decision panels need in the browser. */
-export interface Subject extends Pick<Packet, "sentence" | "may" | "identifiers" | "grantSeconds"> {
+/** The part of a packet that the decision panels need in the browser. */
+export interface Subject extends Pick<
+  Packet,
+  "sheet" | "may" | "whyNot" | "identifiers" | "grantSeconds"
+> {
   id: string;
   digest: string;
-  stage: "pending" | "granted" | "executing" | "unknown" | "over";
-  type: string;
-  environment: string;
-  target?: Target;
-  notBefore?: string;
-  hasFacts: boolean;
+  stage: "pending" | "granted" | "executing" | "unknown" | "done" | "over";
   agent: string;
   owner: string;
+  hasDraftHandler: boolean;
   blockUntil?: string;
 }
 
 export function subjectOf(packet: Packet): Subject {
-  const { proposal, request, agent, sentence, may, identifiers, grantSeconds } = packet;
-  const { id, digest, status, type, environment, hasFacts } = proposal;
+  const { proposal, sheet, agent, may, whyNot, identifiers, grantSeconds } = packet;
+  const { id, digest, status, mode } = proposal;
   const open = status === "pending" || status === "executing" || status === "unknown";
+  const done = mode === "live" && (status === "succeeded" || status === "partial");
   return {
-    ...{ id, digest, type, environment, hasFacts, sentence, may, identifiers, grantSeconds },
-    stage: open ? status : isGranted(status) ? "granted" : "over",
-    target: request.action.target,
-    notBefore: request.action.notBefore,
+    ...{ id, digest, sheet, may, whyNot, identifiers, grantSeconds },
+    stage: open ? status : isGranted(status) ? "granted" : done ? "done" : "over",
     agent: agent.name,
     owner: agent.owner,
+    hasDraftHandler: packet.modes.includes("draft"),
     blockUntil: packet.blocking ? proposal.blockUntil?.toISOString() : undefined,
   };
 }

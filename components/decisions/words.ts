@@ -1,17 +1,21 @@
 import type { DecisionKind } from "@/lib/gate/verdict";
 
-export const decisionWords: Record<DecisionKind, { name: string; confirm: string; done: string }> =
-  {
-    approve: { name: "Approve", confirm: "Confirm approval", done: "Approved" },
-    narrow: { name: "Narrow", confirm: "Confirm narrowed approval", done: "Narrowed" },
-    draft_only: { name: "Draft only", confirm: "Confirm draft only", done: "Draft allowed" },
-    dry_run: { name: "Dry run", confirm: "Confirm dry run", done: "Dry run allowed" },
-    request_revision: {
-      name: "Request revision",
-      confirm: "Confirm revision request",
-      done: "Revision requested",
-    },
-    edit: { name: "Edit", confirm: "Confirm edit", done: "Edited" },
-    reject: { name: "Reject", confirm: "Confirm rejection", done: "Rejected" },
-    revoke: { name: "Revoke", confirm: "Confirm revocation", done: "Revoked" },
-  };
+/** Each decision's button, its shortcut, its confirmation, and its place in a timeline. */
+export const decisionWords: Record<
+  DecisionKind,
+  Record<"name" | "key" | "confirm" | "done", string>
+> = {
+  approve: { name: "Approve", key: "a", confirm: "Confirm approval", done: "Approved" },
+  reject: { name: "Reject", key: "r", confirm: "Confirm rejection", done: "Rejected" },
+  narrow: { name: "Narrow", key: "n", confirm: "Confirm narrowing", done: "Narrowed" },
+  draft_only: { name: "Draft only", key: "d", confirm: "Confirm draft", done: "Draft allowed" },
+  dry_run: { name: "Dry run", key: "y", confirm: "Confirm rehearsal", done: "Dry run allowed" },
+  request_revision: {
+    name: "Request revision",
+    key: "v",
+    confirm: "Confirm request",
+    done: "Revision requested",
+  },
+  edit: { name: "Edit", key: "e", confirm: "Confirm changes", done: "Edited" },
+  revoke: { name: "Revoke", key: "x", confirm: "Confirm revocation", done: "Revoked" },
+};

@@ -48,7 +48,7 @@ export function HistoryTable({ rows }: { rows: HistoryRow[] }): ReactNode {
               {row.decisions.length === 0 && <span className="text-soft">None</span>}
             </td>
             <td className="max-md:ml-auto">
-              <StatusTag status={row.status} />
+              <StatusTag status={row.status} mode={row.mode} />
             </td>
           </tr>
         ))}

@@ -1,12 +1,14 @@
 "use client";
 
 import { useParams, useRouter, useSearchParams } from "next/navigation";
-import { createContext, use, type ReactNode } from "react";
+import { createContext, use, useState, type ReactNode } from "react";
 import useSWR from "swr";
+import type { Freshness } from "@/lib/packet/precedents";
 import type { Inbox } from "@/lib/proposals/inbox";
+import { useAnnouncements } from "./announcements";
 import { useChanges } from "./use-changes";
 
-type LiveInbox = Inbox & { open?: { id?: string; version?: number } };
+type LiveInbox = Inbox & { open?: { id?: string } & Partial<Freshness> };
 
 interface InboxState {
   inbox: LiveInbox;
@@ -17,6 +19,9 @@ interface InboxState {
   /** The address of a packet, or of the inbox, that keeps the list as it is. */
   hrefOf: (id?: string) => string;
   reload: () => void;
+  /** The proposal whose revision the reviewer is waiting to be taken to. */
+  followedId?: string;
+  follow: (id: string | undefined) => void;
 }
 
 const Context = createContext<InboxState | undefined>(undefined);
@@ -53,8 +58,14 @@ export function InboxProvider({
   const [inbox, offline] = [live.data ?? initial, live.error !== undefined];
   const reload = (): void => void live.mutate();
   useChanges(reload);
+  useAnnouncements(inbox);
+  const [followedId, follow] = useState<string>();
 
   const hrefOf = (id?: string): string =>
     (id ? `/proposals/${id}` : "/inbox") + (query && `?${query}`);
-  return <Context value={{ inbox, offline, openId, hrefOf, reload }}>{children}</Context>;
+  return (
+    <Context value={{ inbox, offline, openId, hrefOf, reload, followedId, follow }}>
+      {children}
+    </Context>
+  );
 }

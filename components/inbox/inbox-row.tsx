@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import Link from "next/link";
-import type { ReactNode } from "react";
+import { useEffect, useRef, type ReactNode } from "react";
 import type { Row } from "@/lib/proposals/rows";
 import { EnvironmentTag, StatusTag } from "../packet/status";
 import { Tag } from "../ui/tag";
@@ -18,8 +18,13 @@ export function InboxRow({
   open: boolean;
   gone: boolean;
 }): ReactNode {
+  const rehearsed = row.revises?.mode === "dry_run" && row.revises.status === "succeeded";
+  const item = useRef<HTMLLIElement>(null);
+  useEffect(() => {
+    if (open) item.current?.scrollIntoView({ block: "nearest" });
+  }, [open]);
   return (
-    <li className="border-b">
+    <li ref={item} className="border-b">
       <Link
         href={href}
         prefetch={false}
@@ -29,14 +34,14 @@ export function InboxRow({
           open ? "bg-accent-wash shadow-[inset_3px_0_var(--color-accent)]" : "hover:bg-page",
         )}
       >
-        <span className={clsx("line-clamp-3 font-medium", gone && "text-soft line-through")}>
+        <span className={clsx("font-medium", gone && "text-soft line-through")}>
           <Text>{row.sentence}</Text>
         </span>
         <span className="flex flex-wrap items-center gap-x-2 gap-y-1 text-sm text-soft">
           <span className="wrap-anywhere">{row.agent}</span>
           <EnvironmentTag environment={row.environment} />
-          {row.isRevision && <Tag>revision</Tag>}
-          {row.status !== "pending" && <StatusTag status={row.status} />}
+          {row.revises && (rehearsed ? <Tag tone="good">dry run passed</Tag> : <Tag>revision</Tag>)}
+          {row.status !== "pending" && <StatusTag status={row.status} mode={row.mode} />}
           <span className="ml-auto">
             {row.deadline ? <TimeLeft until={row.deadline} /> : <Time at={row.createdAt} />}
           </span>

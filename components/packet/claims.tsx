@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Packet } from "@/lib/proposals/packet";
+import type { Packet } from "@/lib/packet/packet";
 import { LongText } from "../ui/folded";
 import { Section } from "../ui/page";
 import { EvidenceItem } from "./evidence";

@@ -2,7 +2,7 @@
 
 import { Lock } from "lucide-react";
 import { useState, type ReactNode } from "react";
-import { revealAction } from "@/app/(signed-in)/(review)/actions";
+import { revealEvidenceAction } from "@/app/(signed-in)/(review)/actions";
 import type { Evidence } from "@/lib/gate/content";
 import { Button } from "../ui/button";
 import { Disclosure } from "../ui/disclosure";
@@ -29,7 +29,13 @@ export function EvidenceItem({
   const title = <Text>{evidence.title}</Text>;
   if (opened) {
     return (
-      <Disclosure open={evidence.restricted} summary={title}>
+      <Disclosure
+        open={
+          evidence.restricted ??
+          (index < 3 && (opened.text?.length ?? 0) < 400 && Boolean(opened.text ?? opened.url))
+        }
+        summary={title}
+      >
         {opened.text && (
           <p>
             <LongText>{opened.text}</LongText>
@@ -53,7 +59,10 @@ export function EvidenceItem({
         </span>
         <Tag>restricted</Tag>
         {mayOpen ? (
-          <Button small onClick={() => run(() => revealAction({ id, evidence: index }), setOpened)}>
+          <Button
+            small
+            onClick={() => run(() => revealEvidenceAction({ id, evidence: index }), setOpened)}
+          >
             Open, on the record
           </Button>
         ) : (

@@ -1,10 +1,14 @@
 import type { ReactNode } from "react";
-import type { Packet } from "@/lib/proposals/packet";
+import type { Packet } from "@/lib/packet/packet";
 import { Disclosure } from "../ui/disclosure";
-import { RawJson } from "./raw-json";
+import { RawJson } from "./artifacts";
 
-export function ExactAction({ packet: { proposal, request } }: { packet: Packet }): ReactNode {
-  const { digest } = proposal;
+export function ExactAction({
+  packet: { proposal, sheet, profile, typeVersion },
+}: {
+  packet: Packet;
+}): ReactNode {
+  const { digest, mode } = proposal;
   return (
     <div className="text-sm text-soft">
       <Disclosure
@@ -21,12 +25,8 @@ export function ExactAction({ packet: { proposal, request } }: { packet: Packet 
           SHA-256 <code className="font-mono">{digest}</code>
         </p>
         <RawJson
-          json={JSON.stringify({
-            action: request.action,
-            facts: request.facts,
-            mode: proposal.mode,
-            profile: request.profile,
-          })}
+          sheet={sheet}
+          more={JSON.stringify({ mode, actionTypeVersion: typeVersion, profile })}
         />
       </Disclosure>
     </div>

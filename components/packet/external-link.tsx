@@ -1,11 +1,12 @@
 import { ArrowUpRight } from "lucide-react";
 import type { ReactNode } from "react";
-import { Text } from "../ui/text";
+import { LongText } from "../ui/folded";
 
 /** A link named by the host that it really leads to. Anything but http and https stays text. */
 export function ExternalLink({ href }: { href: string }): ReactNode {
   const url = URL.canParse(href) ? new URL(href) : undefined;
-  if (url?.protocol !== "https:" && url?.protocol !== "http:") return <Text>{href}</Text>;
+  if (url?.protocol !== "https:" && url?.protocol !== "http:")
+    return <LongText first={300}>{href}</LongText>;
   return (
     <>
       <a
@@ -18,7 +19,7 @@ export function ExternalLink({ href }: { href: string }): ReactNode {
         <ArrowUpRight aria-hidden className="inline size-3.5" />
       </a>{" "}
       <span className="text-soft">
-        <Text>{href}</Text>
+        <LongText first={300}>{href}</LongText>
       </span>
     </>
   );

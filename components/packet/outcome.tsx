@@ -1,43 +1,88 @@
 import type { ReactNode } from "react";
-import type { Packet } from "@/lib/proposals/packet";
+import type { Outcome as Reported } from "@/lib/gate/content";
+import type { Packet } from "@/lib/packet/packet";
+import { Disclosure } from "../ui/disclosure";
 import { Section } from "../ui/page";
 import { Text } from "../ui/text";
 import { Time } from "../ui/time";
-import { FieldRow, FieldTable } from "./fields";
+import { Changes } from "./artifacts";
+import { FieldRow, FieldTable } from "./field-table";
+import { modeNames } from "./status";
 import { JsonValue } from "./value";
 
-export function Outcome({
-  packet: { proposal, outcome = {}, idempotencyKey },
+export function ReportRows({
+  report: { result, items, resultOmitted },
 }: {
-  packet: Packet;
+  report: Reported;
 }): ReactNode {
-  if (!proposal.redeemedAt) return null;
-  const { result, items, resultOmitted } = outcome;
+  const tally = (["succeeded", "failed", "unknown"] as const).flatMap((status) => {
+    const count = items?.filter((item) => item.status === status).length;
+    return count ? [`${count.toLocaleString("en")} ${status}`] : [];
+  });
+  const troubled =
+    items
+      ?.map((item, index) => ({ position: index + 1, ...item }))
+      .filter(({ status }) => status !== "succeeded") ?? [];
   return (
-    <Section title="The execution, as the agent reported it">
-      <FieldTable>
-        <FieldRow name="Started">
-          <Time at={proposal.redeemedAt.toISOString()} />
-        </FieldRow>
-        <FieldRow name="Idempotency key">
-          <code className="font-mono text-sm wrap-anywhere">{idempotencyKey}</code>
-        </FieldRow>
-        {result !== undefined && (
-          <FieldRow name="Result">
+    <>
+      {result !== undefined && (
+        <FieldRow name="Result">
+          <div>
             <JsonValue json={JSON.stringify(result)} />
-          </FieldRow>
-        )}
-        {resultOmitted && (
-          <FieldRow name="Result not kept">
-            <Text>{resultOmitted}</Text>
-          </FieldRow>
-        )}
-        {items && (
-          <FieldRow name="Items">
+          </div>
+        </FieldRow>
+      )}
+      {resultOmitted && (
+        <FieldRow name="No result">
+          <Text>{resultOmitted}</Text>
+        </FieldRow>
+      )}
+      {items && (
+        <FieldRow name="Items">
+          <p className="font-semibold">{tally.join(", ")}</p>
+          {troubled.length > 0 && (
+            <Disclosure summary="Those that did not succeed">
+              <JsonValue json={JSON.stringify(troubled)} />
+            </Disclosure>
+          )}
+          <Disclosure summary="Every item">
             <JsonValue json={JSON.stringify(items)} />
+          </Disclosure>
+        </FieldRow>
+      )}
+    </>
+  );
+}
+
+export function Outcome({ packet }: { packet: Packet }): ReactNode {
+  const { proposal, outcome = {}, idempotencyKey, contradiction, drifted, sheet } = packet;
+  if (!proposal.redeemedAt) return null;
+  return (
+    <>
+      <Section title={`The ${modeNames[proposal.mode]}, as the agent reported it`}>
+        <FieldTable>
+          <FieldRow name="Started">
+            <Time at={proposal.redeemedAt.toISOString()} />
           </FieldRow>
-        )}
-      </FieldTable>
-    </Section>
+          <FieldRow name="Idempotency key">
+            <code className="font-mono text-sm wrap-anywhere">{idempotencyKey}</code>
+          </FieldRow>
+          <ReportRows report={outcome} />
+        </FieldTable>
+      </Section>
+      {drifted.length > 0 && (
+        <Section title="What had changed when it ran, within what was allowed">
+          <Changes changes={drifted} sheet={sheet} />
+        </Section>
+      )}
+      {contradiction && (
+        <Section title="The later report, which contradicts it">
+          <FieldTable>
+            <FieldRow name="Status">{contradiction.status}</FieldRow>
+            <ReportRows report={contradiction} />
+          </FieldTable>
+        </Section>
+      )}
+    </>
   );
 }

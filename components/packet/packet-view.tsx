@@ -1,58 +1,63 @@
 import type { ReactNode } from "react";
-import type { Packet } from "@/lib/proposals/packet";
+import type { Packet } from "@/lib/packet/packet";
 import { DecisionBar } from "../decisions/decision-bar";
 import { subjectOf } from "../decisions/subject";
+import { BackToInbox } from "../inbox/back-to-inbox";
 import { KeepCurrent } from "../inbox/keep-current";
 import { Section } from "../ui/page";
+import { Time, TimeLeft } from "../ui/time";
 import { Claims } from "./claims";
 import { ExactAction } from "./exact-action";
-import { Fields } from "./fields";
 import { Header } from "./header";
 import { Outcome } from "./outcome";
 import { Related } from "./related";
-import { Standing } from "./standing";
+import { Revision } from "./revision";
+import { SheetBody } from "./sheet-body";
+import { Provenance, Standing } from "./standing";
 import { Timeline } from "./timeline";
 
 export function PacketView({ packet }: { packet: Packet }): ReactNode {
-  const { proposal, request } = packet;
-  const { params } = request.action;
+  const { proposal, sheet, agent, may, outcome } = packet;
+  const deadline = proposal.redeemedAt ? undefined : proposal.deadline?.toISOString();
+  const clock = deadline && (
+    <p className="@xl:ml-auto">
+      {proposal.status === "pending" ? "Refused unless decided by" : "Usable until"}{" "}
+      <Time at={deadline} /> · <TimeLeft until={deadline} />
+    </p>
+  );
+  // With several tables, nothing says which of them the items are about.
+  const items =
+    sheet.params.filter(({ view }) => view === "table").length === 1 ? outcome?.items : undefined;
   return (
     <div className="flex min-w-0 flex-1 flex-col">
-      <KeepCurrent id={proposal.id} version={proposal.version} />
+      <KeepCurrent id={proposal.id} token={packet.freshness.token} />
       <article
         tabIndex={0}
         aria-label="Packet"
-        className="relative min-h-0 flex-1 overflow-y-auto -outline-offset-2"
+        className="@container relative min-h-0 flex-1 overflow-y-auto -outline-offset-2"
       >
         <div className="mx-auto grid max-w-5xl grid-cols-1 gap-5 p-4 md:px-9 md:py-6">
-          <Header packet={packet} />
+          <Header sheet={sheet} agent={agent.name} lead={<BackToInbox />} clock={clock} />
           <Standing packet={packet} />
-          <Section title={proposal.status === "pending" ? "What will run" : "What was proposed"}>
-            {Object.keys(params).length > 0 ? (
-              <Fields json={JSON.stringify(params)} />
-            ) : (
-              <p>The action has no parameters.</p>
-            )}
-          </Section>
-          <Section title="Checked again just before it runs">
-            {proposal.hasFacts ? (
-              <Fields json={JSON.stringify(request.facts)} />
-            ) : (
-              <p>
-                Nothing. The agent’s code gave no facts, so a change in the meantime will not stop
-                it.
-              </p>
-            )}
-            <p className="text-sm text-soft">
-              Enforced by the guard in the agent’s own code, which stops a confused model but not a
-              compromised process.
-            </p>
-          </Section>
+          <Revision packet={packet} />
           <Outcome packet={packet} />
+          <SheetBody
+            title={
+              proposal.status === "pending"
+                ? "What will run"
+                : proposal.grantExpiresAt
+                  ? "What was granted"
+                  : "What was proposed"
+            }
+            {...{ sheet, items }}
+            owner={agent.owner}
+            openAs={may.decide ? proposal.id : undefined}
+          />
           <Claims packet={packet} />
           <Related packet={packet} />
           <Section title="Timeline">
-            <Timeline moments={packet.timeline} />
+            <Timeline moments={packet.timeline} mode={proposal.mode} />
+            <Provenance packet={packet} />
             <ExactAction packet={packet} />
           </Section>
         </div>

@@ -1,41 +1,68 @@
+import Link from "next/link";
 import type { ReactNode } from "react";
-import type { Packet, Precedent } from "@/lib/proposals/packet";
+import type { Packet } from "@/lib/packet/packet";
+import type { Precedent } from "@/lib/packet/precedents";
 import { Notice } from "../ui/notice";
 import { Text } from "../ui/text";
 import { Time } from "../ui/time";
 import { RowLink } from "./row-link";
-import { statusLooks } from "./status";
+import { SheetWarnings } from "./sheet-body";
+import { lookOf, modeNames } from "./status";
 
-function meaningOf({ proposal, feedback, agent }: Packet): string {
-  switch (proposal.status) {
+function meaningOf({
+  proposal: { status, mode, narrowed },
+  feedback,
+  agent,
+  linked,
+}: Packet): string {
+  const what = mode === "live" ? "it" : `the ${modeNames[mode]}`;
+  const caveat = mode === "live" ? "" : " The action itself has not been done.";
+  switch (status) {
+    case "approved":
+    case "narrowed":
+    case "dry_run_only":
+    case "draft_only":
+      return `The agent may run ${what} once, and has not yet.${caveat}`;
     case "executing":
-      return "The agent is running it now.";
+      return `The agent is running ${what} now.${caveat}`;
     case "unknown":
-      return `It may or may not have happened. Nothing with the same effect can run until ${agent.owner} reconciles it, or the agent reports.`;
+      return `Nobody knows whether ${what} happened. Nothing with the same effect can run until ${agent.owner} reconciles it, or the agent reports.`;
     case "succeeded":
-      return "It ran once, as shown.";
+      return caveat.trim() || `It ran once, as ${narrowed ? "narrowed" : "shown"}.`;
     case "failed":
-      return "It was attempted once, and failed.";
+      return `The agent attempted ${what} once, and that failed.${caveat}`;
     case "partial":
-      return "It ran once, and only some of it succeeded.";
+      return `The agent ran ${what} once, and only some of it succeeded.${caveat}`;
+    case "revision_requested":
+      if (linked.revisedBy) return "Nothing ran, and the agent has sent a revision.";
+      return feedback?.code === "edited"
+        ? "Nothing ran. Waiting for the agent to propose the edit."
+        : "Nothing ran. The agent may send a revision.";
     case "rejected":
       return "Nothing ran.";
     default:
-      return feedback?.message ?? "The agent may run it once. It has not yet.";
+      return feedback?.message ?? "";
   }
 }
 
-/** Where the proposal stands: why a person is asked, or how it went. */
+/** Where the proposal stands: why a person is asked, or how it went, and what to beware of. */
 export function Standing({ packet }: { packet: Packet }): ReactNode {
-  const { proposal, agent, timeline, alreadyDone, unresolved, rejectedOnTarget } = packet;
-  const [name, tone] = statusLooks[proposal.status];
+  const { proposal, agent, timeline, precedents, linked, sheet } = packet;
+  const [name, tone] = lookOf(proposal.status, proposal.mode);
   const by = timeline.find(({ type, code }) => type === `proposal.${proposal.status}` && !code)?.by;
+  const unused = !proposal.endedAt && !proposal.redeemedAt;
   return (
     <div className="grid grid-cols-1 gap-2">
       {proposal.status === "pending" ? (
         <Notice tone="plain">
           <b>Why a person is asked:</b> no rule allows this, so the agent’s owner,{" "}
-          <Text>{agent.owner}</Text>, decides.
+          <Text>{agent.owner}</Text>, decides. Nothing has run.
+          {unused && linked.after && (
+            <>
+              {" "}
+              It can run only after <RowLink row={linked.after} />
+            </>
+          )}
         </Notice>
       ) : (
         <Notice tone={tone} role="status">
@@ -52,23 +79,30 @@ export function Standing({ packet }: { packet: Packet }): ReactNode {
           <Text>{meaningOf(packet)}</Text>
         </Notice>
       )}
-      {timeline.some(({ type }) => type === "execution.contradicted") && (
+      {packet.contradiction && (
         <Notice tone="bad">
           <b>Incident.</b> The agent later reported a different outcome. Check the destination.
         </Notice>
       )}
-      {agent.paused && !proposal.endedAt && !proposal.redeemedAt && (
+      {agent.paused && unused && (
         <Notice tone="warn">
           <b>The agent is paused,</b> and cannot use a grant until it is resumed.
         </Notice>
       )}
-      <Warning precedent={alreadyDone} lead="Already done at">
+      <SheetWarnings sheet={sheet} />
+      <Warning precedent={precedents.alreadyDone} lead="Already done at">
         The identical action has run. Approving runs it a second time.
       </Warning>
-      <Warning precedent={unresolved} lead="An attempt has had an unknown outcome since">
+      <Warning precedent={precedents.sameEffectDone} lead="Something like this ran at">
+        Check that this does not repeat it.
+      </Warning>
+      <Warning precedent={precedents.unresolved} lead="An attempt has had an unknown outcome since">
         This cannot run until that one is reconciled.
       </Warning>
-      <Warning precedent={rejectedOnTarget} lead="A proposal for this target was rejected at">
+      <Warning
+        precedent={precedents.rejected}
+        lead={`A proposal for this ${sheet.action.target ? "target" : "address, path or id"} was rejected at`}
+      >
         Check that this is not a way around that answer.
       </Warning>
     </div>
@@ -97,5 +131,37 @@ function Warning({
         </p>
       )}
     </Notice>
+  );
+}
+
+/** Which description the packet was drawn from. */
+export function Provenance({
+  packet: { proposal, typeVersion, typeOutdated, may },
+}: {
+  packet: Packet;
+}): ReactNode {
+  const href = `/actions/edit?type=${encodeURIComponent(proposal.type)}`;
+  const since = typeOutdated && " It keeps that, although there is a newer description.";
+  if (typeVersion > 0) {
+    return (
+      <p className="text-sm text-soft">
+        Shown under version {typeVersion} of{" "}
+        <Link href={href} prefetch={false} className="link">
+          {proposal.type}
+        </Link>
+        .{since}
+      </p>
+    );
+  }
+  return (
+    <p className="text-sm text-soft">
+      Nobody had described {proposal.type}, so every field counts and it is taken as irreversible.
+      {since}{" "}
+      {may.describe && !typeOutdated && (
+        <Link href={href} prefetch={false} className="font-medium text-ink link">
+          Describe this action
+        </Link>
+      )}
+    </p>
   );
 }

@@ -1,10 +1,11 @@
 import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
+import type { Mode } from "@/lib/gate/action";
 import type { Status } from "@/lib/gate/proposal";
 import { Tag } from "../ui/tag";
 import type { Tone } from "../ui/tone";
 
-export const statusLooks: Record<Status, [name: string, tone: Tone]> = {
+const looks: Record<Status, [name: string, tone: Tone]> = {
   pending: ["Pending", "accent"],
   approved: ["Approved", "good"],
   narrowed: ["Narrowed", "good"],
@@ -24,8 +25,26 @@ export const statusLooks: Record<Status, [name: string, tone: Tone]> = {
   stale: ["Stale", "plain"],
 };
 
-export function StatusTag({ status }: { status: Status }): ReactNode {
-  const [name, tone] = statusLooks[status];
+export const modeNames: Record<Mode, string> = {
+  live: "execution",
+  dry_run: "dry run",
+  draft: "draft",
+};
+
+const executed: Status[] = ["executing", "unknown", "succeeded", "failed", "partial"];
+
+/** A finished dry run or draft never looks like the action having been done. */
+export function lookOf(status: Status, mode: Mode = "live"): [name: string, tone: Tone] {
+  const [name, tone] = looks[status];
+  if (mode === "live" || !executed.includes(status)) return [name, tone];
+  const kind = mode === "draft" ? "Draft" : "Dry run";
+  return status === "succeeded"
+    ? [`${kind} finished`, "accent"]
+    : [`${kind}: ${name.toLowerCase()}`, tone];
+}
+
+export function StatusTag({ status, mode }: { status: Status; mode?: Mode }): ReactNode {
+  const [name, tone] = lookOf(status, mode);
   return <Tag tone={tone}>{name}</Tag>;
 }
 

@@ -3,23 +3,31 @@
 import type { ReactNode } from "react";
 import type { Json } from "@/lib/gate/json";
 import { LongText, useFolded } from "../ui/folded";
-import { Text } from "../ui/text";
 import { counted } from "../ui/words";
 
-/** Any JSON, complete. It travels as text, because React drops some keys of objects in transit. */
+/** Roughly how many values are drawn at first. What is inside shares it, and the rest folds. */
+interface Budget {
+  budget?: number;
+}
+
+const afterUnfolding = 10_000;
+
+/** For a value that comes from the server as text, because React drops some keys in transit. */
 export function JsonValue({ json }: { json: string }): ReactNode {
   return <Value value={JSON.parse(json) as Json} />;
 }
 
-export function Value({ value }: { value: Json }): ReactNode {
+/** Any JSON, with all of it reachable. */
+export function Value({ value, budget = 300 }: { value: Json } & Budget): ReactNode {
   if (value === "") return <Absent>empty text</Absent>;
-  if (typeof value === "string") return <LongText>{value}</LongText>;
+  if (typeof value === "string")
+    return <LongText first={Math.min(2000, 200 + Math.floor(budget) * 20)}>{value}</LongText>;
   if (value === null || typeof value !== "object")
     return <code className="font-mono text-sm">{String(value)}</code>;
   return Array.isArray(value) ? (
-    <List items={value} />
+    <List items={value} budget={budget} />
   ) : (
-    <Entries entries={Object.entries(value)} />
+    <Entries entries={Object.entries(value)} budget={budget} />
   );
 }
 
@@ -27,8 +35,18 @@ export function Absent({ children }: { children: string }): ReactNode {
   return <span className="text-soft italic">{children}</span>;
 }
 
-function List({ items }: { items: Json[] }): ReactNode {
-  const [shown, more] = useFolded(items, "item");
+function useShare<T>(
+  things: T[],
+  noun: string,
+  most: number,
+  budget: number,
+): [T[], ReactNode, number] {
+  const [shown, more, unfolded] = useFolded(things, noun, Math.min(most, Math.floor(budget)));
+  return [shown, more, (unfolded ? afterUnfolding : budget) / Math.max(shown.length, 1)];
+}
+
+function List({ items, budget }: { items: Json[] } & Required<Budget>): ReactNode {
+  const [shown, more, share] = useShare(items, "item", 10, budget);
   if (items.length === 0) return <Absent>empty list</Absent>;
   return (
     <div className="grid grid-cols-1 gap-0.5">
@@ -40,7 +58,7 @@ function List({ items }: { items: Json[] }): ReactNode {
               {index + 1}.
             </span>
             <div>
-              <Value value={item} />
+              <Value value={item} budget={share} />
             </div>
           </li>
         ))}
@@ -50,19 +68,19 @@ function List({ items }: { items: Json[] }): ReactNode {
   );
 }
 
-function Entries({ entries }: { entries: [string, Json][] }): ReactNode {
-  const [shown, more] = useFolded(entries, "field", 50);
+function Entries({ entries, budget }: { entries: [string, Json][] } & Required<Budget>): ReactNode {
+  const [shown, more, share] = useShare(entries, "field", 50, budget);
   if (entries.length === 0) return <Absent>empty object</Absent>;
   return (
     <>
-      <dl className="grid grid-cols-1 gap-0.5 border-l pl-2.5">
+      <dl className="grid grid-cols-1 gap-0.5">
         {shown.map(([key, value]) => (
           <div key={key} className="flex flex-wrap gap-x-2">
-            <dt className="text-soft">
-              <Text>{key}</Text>
+            <dt className="max-w-full text-soft">
+              <LongText first={200}>{key}</LongText>
             </dt>
-            <dd className="max-w-full min-w-0">
-              <Value value={value} />
+            <dd className="max-w-full min-w-0 has-[dl]:w-full has-[dl]:border-l has-[dl]:pl-2.5">
+              <Value value={value} budget={share} />
             </dd>
           </div>
         ))}

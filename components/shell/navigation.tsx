@@ -1,7 +1,7 @@
 "use client";
 
 import clsx from "clsx";
-import { Bot, History, Inbox, LogOut } from "lucide-react";
+import { Bot, History, Inbox, LogOut, Shapes } from "lucide-react";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
@@ -14,6 +14,7 @@ import { Logo } from "./logo";
 const places = [
   { href: "/inbox", name: "Inbox", icon: Inbox },
   { href: "/history", name: "History", icon: History },
+  { href: "/actions", name: "Actions", icon: Shapes },
   { href: "/agents", name: "Agents", icon: Bot },
 ];
 

@@ -9,34 +9,45 @@ import { counted } from "./words";
 /** Says exactly how much is out of sight, and brings it in. */
 export function Unfold({ hidden, onClick }: { hidden: string; onClick: () => void }): ReactNode {
   return (
-    <Button small look="warn" className="my-1 justify-self-start" onClick={onClick}>
+    <Button small look="warn" className="my-1 justify-self-start font-sans" onClick={onClick}>
       <ChevronsUpDown aria-hidden />
       Show {hidden}
     </Button>
   );
 }
 
-/** The first of many things, and a control for the next. Each step shows five times as many. */
-export function useFolded<T>(things: T[], noun: string, first = 20): [shown: T[], more: ReactNode] {
-  const [limit, setLimit] = useState(first);
+/** The first of many things, and a control for the next. Each step shows up to a thousand more. */
+export function useFolded<T>(
+  things: T[],
+  noun: string,
+  first = 20,
+): [shown: T[], more: ReactNode, unfolded: boolean] {
+  const [added, setAdded] = useState(0);
+  const limit = first + added;
   const rest = things.length - limit;
-  if (rest <= first / 4) return [things, null];
-  const step = Math.max(limit * 4, 500);
-  const hidden =
-    rest <= step
-      ? counted(rest, `more ${noun}`)
-      : `${step.toLocaleString("en")} of ${counted(rest, `more ${noun}`)}`;
-  return [
-    things.slice(0, limit),
-    <Unfold key="more" hidden={hidden} onClick={() => setLimit(limit + step)} />,
-  ];
+  if (rest <= first / 4) return [things, null, added > 0];
+  const step = 1000;
+  const all = counted(rest, limit > 0 ? `more ${noun}` : noun);
+  const more = (
+    <Unfold
+      hidden={rest <= step ? all : `1,000 of ${all}`}
+      onClick={() => setAdded(added + step)}
+    />
+  );
+  return [things.slice(0, limit), more, added > 0];
 }
 
-export function LongText({ children }: { children: string }): ReactNode {
-  const [limit, setLimit] = useState(2000);
+export function LongText({
+  first = 2000,
+  children,
+}: {
+  first?: number;
+  children: string;
+}): ReactNode {
+  const [limit, setLimit] = useState(first);
   const rest = children.length - limit;
-  if (rest <= 500) return <Text>{children}</Text>;
-  const step = 200_000;
+  if (rest <= first / 4) return <Text>{children}</Text>;
+  const step = 100_000;
   const hidden = `${rest > step ? "more of the remaining" : "the remaining"} ${counted(rest, "character")}`;
   return (
     <span className="grid grid-cols-1">

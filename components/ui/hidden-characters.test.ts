@@ -12,6 +12,7 @@ test.each([
   ["a\u200Db", "a[U+200D]b"],
   ["hi\u{E0041}\u{E0042}", "hi[U+E0041][U+E0042]"],
   ["😀\uFE0F\uFE0F", "😀\uFE0F[U+FE0F]"],
+  [`a${"\u200B".repeat(5000)}`, "a[U+200B × 5000]"],
   ["safe\rrm", "safe[U+000D]rm"],
   ["\u001B[2J\u3164\u00A0", "[U+001B][2J[U+3164][U+00A0]"],
   [`a${"\n".repeat(300)}  b`, "a\n[299 blank lines]\n  b"],

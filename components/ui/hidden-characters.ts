@@ -15,7 +15,7 @@ const ordinary = [
 const blankLines = String.raw`(?:\r?\n[ \t]*){4,1000}`;
 const wideGap = String.raw`(?<=\S)[ \t]{80,}`;
 const unseen = String.raw`(?![\n\t ])[\p{Cc}\p{Cf}\p{Co}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]`;
-const pattern = new RegExp(`(${blankLines})|(${wideGap})|${ordinary}|(${unseen})`, "gu");
+const pattern = new RegExp(`(${blankLines})|(${wideGap})|${ordinary}|(${unseen})\\3*`, "gu");
 
 const names: Record<string, string> = {
   "U+0000": "null",
@@ -50,7 +50,11 @@ export function piecesOf(text: string): Piece[] {
     } else if (gap) {
       pieces.push({ mark: `${gap.length} spaces`, name: "folded" });
     } else {
-      pieces.push({ mark: codeOf(whole), name: names[codeOf(whole)] ?? "hidden character" });
+      pieces.push({
+        mark:
+          codeOf(whole) + (whole === hidden ? "" : ` × ${whole.length / (hidden?.length ?? 1)}`),
+        name: names[codeOf(whole)] ?? "hidden character",
+      });
     }
   }
   return [...pieces, text.slice(shown)].filter((piece) => piece !== "");

@@ -103,6 +103,25 @@ export const pauseAgent = (actor: Manager, name: string): Promise<void> =>
 export const resumeAgent = (actor: Manager, name: string): Promise<void> =>
   setPaused(actor, name, false);
 
+/** For the operator, when an agent's owner has left. Unused approvals by the old owner lapse. */
+export function setAgentOwner(
+  actor: Manager,
+  input: z.input<typeof agentInput>,
+): Promise<{ agentId: string; warning?: string }> {
+  return audited(actor, async (tx, record) => {
+    requireOwner(actor, null);
+    const { name, owner: ownerName } = parse(agentInput, input);
+    const agentId = await findOwnAgent(tx, actor, name);
+    const { warning, ...owner } = await findOwner(tx, ownerName);
+    await tx.agent.update({
+      where: { id: agentId },
+      data: { ownerPersonId: null, ownerTeamId: null, ...owner },
+    });
+    await record("agent.owner_set", { agentId, ...owner });
+    return { agentId, warning };
+  });
+}
+
 /** The old key stops working at once. */
 export function replaceAgentKey(actor: Manager, name: string): Promise<{ key: string }> {
   return audited(actor, async (tx, record) => {

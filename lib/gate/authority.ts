@@ -51,6 +51,11 @@ export function owns(person: Standing, agent: Pick<AgentStanding, "owner">): boo
   return person.roles.includes("owner") && addressesOf(person).includes(agent.owner);
 }
 
+/** Also who may lift a block. */
+export function mayRevoke(person: Standing, agent: AgentStanding): boolean {
+  return mayDecide(person, agent) || owns(person, agent);
+}
+
 /** A proposal's content is for its reviewers, its agent's owner and auditors. */
 export function mayRead(person: Standing, agent: AgentStanding, audience: string[]): boolean {
   const routedHere = addressesOf(person).some((address) => audience.includes(address));

@@ -1,16 +1,26 @@
+import { requirementsOf, satisfied } from "./authority";
 import { blockedFeedback } from "./block";
-import { isOpen, isWaiting } from "./proposal";
+import { canonical } from "./json";
+import { isGranted, isOpen, isWaiting } from "./proposal";
 import type { Snapshot } from "./snapshot";
-import { become, end, type Change } from "./verdict";
+import { amend, become, end, type Change } from "./verdict";
 
 /**
- * What the clock and other proposals have already done to this one. Every read and every change
+ * What the clock, other proposals and changes of authority have already done to this one. Every read and every change
  * commits this first, so no guarantee waits for a background job.
  */
 export function catchUp(s: Snapshot): Change | undefined {
   if (s.proposal.status === "executing") return lapsed(s);
   if (!isWaiting(s.proposal.status)) return undefined;
-  return expired(s) ?? blocked(s) ?? overtaken(s) ?? replaced(s) ?? orphaned(s);
+  return (
+    expired(s) ??
+    blocked(s) ??
+    overtaken(s) ??
+    replaced(s) ??
+    orphaned(s) ??
+    unauthorised(s) ??
+    rerouted(s)
+  );
 }
 
 const overdue = ({ proposal, now }: Snapshot): boolean =>
@@ -56,11 +66,33 @@ function replaced(s: Snapshot): Change | undefined {
   return end(s, "withdrawn", "revised", "A revision replaced this proposal, so it did not run.");
 }
 
+/** Why a proposal that comes `after` another can never run, if that is so. */
+export function whyOrphaned({ after }: Pick<Snapshot, "after">): string | undefined {
+  if (!after || (after.asProposed && (after.status === "succeeded" || isOpen(after.status))))
+    return undefined;
+  const fate = after.asProposed ? `ended as ${after.status}` : "was granted only as something less";
+  return `This was to run after a proposal that ${fate}, so it did not run. Propose what fits the situation now.`;
+}
+
 function orphaned(s: Snapshot): Change | undefined {
-  if (!s.after) return undefined;
-  const { status, asProposed } = s.after;
-  if (asProposed && (status === "succeeded" || isOpen(status))) return undefined;
-  const fate = asProposed ? `ended as ${status}` : "was granted only as something less";
-  const message = `This was to run after a proposal that ${fate}, so it did not run. Propose what fits the situation now.`;
-  return end(s, "stale", "after_unmet", message);
+  const message = whyOrphaned(s);
+  return message === undefined ? undefined : end(s, "stale", "after_unmet", message);
+}
+
+function unauthorised(s: Snapshot): Change | undefined {
+  if (!isGranted(s.proposal.status) || satisfied(s.agent, s.approvers)) return undefined;
+  const message =
+    "The person who approved this no longer has the authority to, so nothing ran. Propose it again, with a new key.";
+  return end(s, "revoked", "authority_lost", message);
+}
+
+function rerouted(s: Snapshot): Change | undefined {
+  const requirements = requirementsOf(s.agent);
+  if (
+    s.proposal.status !== "pending" ||
+    canonical(requirements) === canonical(s.proposal.requirements)
+  )
+    return undefined;
+  const audience = requirements.map(({ from }) => from);
+  return { event: "proposal.rerouted", proposal: amend(s, { requirements, audience }) };
 }

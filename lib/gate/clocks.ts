@@ -19,3 +19,10 @@ export function secondsIn(duration: string | undefined): number | undefined {
   const seconds = { s: 1, m: minute, h: hour, d: day }[unit];
   return seconds && seconds * Number(count);
 }
+
+/** Only a time with its zone names one moment. */
+export function momentOf(value: unknown): number {
+  const zoned =
+    typeof value === "string" && /^\d{4}-\d\d-\d\dT[\d:.]{5,18}(Z|[+-]\d\d:\d\d)$/.test(value);
+  return zoned ? Date.parse(value) : NaN;
+}

@@ -77,5 +77,5 @@ export interface Content {
   /** A person's words on an event that is not a decision. */
   remark: string;
   /** A report that came after the outcome was settled, and disagreed. */
-  contradiction: Outcome;
+  contradiction: Outcome & { status: string };
 }

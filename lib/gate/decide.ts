@@ -1,5 +1,5 @@
 import type { Mode } from "./action";
-import { mayDecide, owns, type Standing } from "./authority";
+import { mayDecide, mayRevoke, type Standing } from "./authority";
 import { blockMarksOf, type BlockScope } from "./block";
 import { blockSeconds, later } from "./clocks";
 import { reasons as reasonText, type Feedback, type Reason } from "./content";
@@ -53,10 +53,6 @@ export function decide(s: Snapshot, person: Standing, decision: Decision): Verdi
   };
 }
 
-export function mayRevoke(s: Snapshot, person: Standing): boolean {
-  return mayDecide(person, s.agent) || owns(person, s.agent);
-}
-
 /** Why the offer cannot be reduced to this mode, if it cannot. */
 export function whyNotMode(
   { proposal, content }: Snapshot,
@@ -75,13 +71,13 @@ function objectionToAnswer(s: Snapshot, person: Standing): Verdict | undefined {
 }
 
 function objectionToRevoke(s: Snapshot, person: Standing): Verdict | undefined {
-  if (!mayRevoke(s, person)) {
+  if (!mayRevoke(person, s.agent)) {
     return refuse("forbidden", "Only its reviewers and the agent's owner can revoke this grant.");
   }
   if (s.proposal.redeemedAt) {
     const message =
       "It is too late to revoke: the execution has begun, and Countersign cannot stop or undo it. " +
-      "Your attempt is on record. Recovery is up to the agent's owner.";
+      `Your attempt is on record. Recovery is up to the agent's owner. ${s.actionType.recovery ?? ""}`;
     return { ...refuse("too_late", message), change: { event: "revocation.too_late" } };
   }
   if (s.proposal.status === "pending") {

@@ -7,11 +7,16 @@ export interface Difference {
   after: unknown;
 }
 
+/** A path stops growing, or one long key would be repeated for everything under it. */
+function extended(path: string, key: string): string {
+  return path.length > 300 ? path : path ? `${path}.${key}` : key;
+}
+
 /** Each place where two values differ. Objects are compared key by key; lists as a whole. */
 export function differences(before: unknown, after: unknown, path = ""): Difference[] {
   if (isObject(before) && isObject(after)) {
     return [...new Set([...Object.keys(before), ...Object.keys(after)])].flatMap((key) =>
-      differences(child(before, key), child(after, key), path ? `${path}.${key}` : key),
+      differences(child(before, key), child(after, key), extended(path, key)),
     );
   }
   const same =

@@ -1,17 +1,10 @@
 import { fieldsOf, type Definition, type Field } from "./action-type";
-import { secondsIn } from "./clocks";
+import { momentOf, secondsIn } from "./clocks";
 import { compare } from "./condition";
 import { differences, type Difference } from "./differences";
 import type { Json } from "./json";
 import { isWithin, valueAt, withValueAt } from "./path";
 import { secretMark, secretPaths } from "./scope";
-
-/** Only a time with its zone names one moment. */
-export function momentOf(value: Json | undefined): number {
-  const zoned =
-    typeof value === "string" && /^\d{4}-\d\d-\d\dT[\d:.]{5,18}(Z|[+-]\d\d:\d\d)$/.test(value);
-  return zoned ? Date.parse(value) : NaN;
-}
 
 function mayDiffer(
   field: Field,

@@ -32,14 +32,17 @@ export function report(s: Snapshot, { status, ...outcome }: Report): Verdict {
   }
   if (isSettled(current)) {
     if (status === current || status === "unknown") return {};
+    const known = s.content.contradiction?.status === status;
     const message = `The outcome was settled as ${current}, and that is final. Your report of ${status} is on record as an incident: tell the agent's owner.`;
     return {
       ...refuse("outcome_settled", message),
-      change: {
-        event: "execution.contradicted",
-        data: { reported: status },
-        content: { contradiction: outcome },
-      },
+      change: known
+        ? undefined
+        : {
+            event: "execution.contradicted",
+            data: { reported: status },
+            content: { contradiction: { ...outcome, status } },
+          },
     };
   }
   // After a lapsed lease, the executor's own "unknown" is still worth keeping, once.
@@ -65,7 +68,11 @@ export function reconcile(
       ...become(s, status),
       event: "execution.reconciled",
       data: { status },
-      content: { remark: note },
+      // Whatever the executor said while in doubt is not the result.
+      content: {
+        remark: note,
+        outcome: { resultOmitted: "The agent's owner settled this outcome." },
+      },
     },
   };
 }

@@ -1,6 +1,7 @@
 import { hash } from "node:crypto";
 import type { Action, Facts, Mode } from "./action";
 import { fieldsOf, type ActionType, type Definition } from "./action-type";
+import { spelling } from "./identifiers";
 import { canonical } from "./json";
 import { keyOf } from "./key";
 import { valueAt, withValueAt } from "./path";
@@ -22,12 +23,16 @@ export function digestOf(
 /** What makes two proposals "the same thing", whichever agents made them. */
 export function effectKeyOf(action: Action, { identity = [] }: Definition): string {
   const { type, environment, target, params } = action;
-  const named = identity.toSorted().map((path) => [path, valueAt(action, path)]);
-  return keyOf(type, environment, target ? { target } : named.length > 0 ? { named } : { params });
+  const named = identity.toSorted().map((path) => [path, spelling(valueAt(action, path) ?? null)]);
+  return keyOf(
+    type,
+    environment,
+    target ? [target.type, spelling(target.id)] : named.length > 0 ? { named } : { params },
+  );
 }
 
 export function targetKeyOf({ environment, target }: Action): string | null {
-  return target ? keyOf(environment, target) : null;
+  return target ? keyOf(environment, target.type, spelling(target.id)) : null;
 }
 
 export function runKeyOf(agentId: string, runId: string): string {

@@ -13,6 +13,9 @@ export interface Narrowing {
   keep?: Record<string, number[]>;
 }
 
+const notNarrowable = (type: Definition, path: string): string =>
+  `${nameOf(type, path)} cannot be narrowed. Use Edit to ask for another value.`;
+
 /** The fields that can be made less than they are. */
 export function narrowable(type: Definition, scope: unknown): [path: string, field: Field][] {
   return fieldsOf(type, ({ narrow }) => narrow).filter(([path, { narrow }]) => {
@@ -21,12 +24,14 @@ export function narrowable(type: Definition, scope: unknown): [path: string, fie
   });
 }
 
-/** The params that a reviewer's request gives, once they are proved to be less. */
-export function narrowed(
+/** The params that a reviewer's request gives, not yet proved to be less. */
+export function lessened(
   type: Definition,
   offer: Scope,
   { lower = {}, keep = {} }: Narrowing,
 ): { params: JsonObject } | { problem: string } {
+  const stray = Object.keys({ ...lower, ...keep }).find((path) => !type.fields?.[path]?.narrow);
+  if (stray) return { problem: notNarrowable(type, stray) };
   let next = offer;
   for (const [path, text] of Object.entries(lower)) {
     const was = valueAt(offer, path);
@@ -44,8 +49,17 @@ export function narrowed(
         list.filter((_, index) => kept.has(index)),
       );
   }
-  const problem = whyNotLess(type, offer, next);
-  return problem ? { problem } : { params: next.params };
+  return { params: next.params };
+}
+
+export function narrowed(
+  type: Definition,
+  offer: Scope,
+  request: Narrowing,
+): { params: JsonObject } | { problem: string } {
+  const result = lessened(type, offer, request);
+  const problem = "params" in result && whyNotLess(type, offer, { ...offer, ...result });
+  return problem ? { problem } : result;
 }
 
 /** The proof: something changed, and each change is a narrowable field made smaller. */
@@ -58,7 +72,7 @@ export function whyNotLess(type: Definition, before: object, after: object): str
     const narrow =
       valueAt(before, path) === was && path.startsWith("params.") && type.fields?.[path]?.narrow;
     const name = nameOf(type, path);
-    if (!narrow) return `${name} cannot be narrowed. Use Edit to ask for another value.`;
+    if (!narrow) return notNarrowable(type, path);
     if (narrow === "lower" && !isLower(was, now))
       return `${name} must be above zero and below what was asked.`;
     if (narrow === "subset" && !isSubset(was, now))

@@ -1,6 +1,7 @@
 import type { ActionType } from "./action-type";
 import { requirementsOf } from "./authority";
 import { blockedFeedback, marksOf } from "./block";
+import { whyOrphaned } from "./catch-up";
 import { defaultReviewSeconds, later, secondsIn } from "./clocks";
 import type { Claims, Content, Feedback, Request } from "./content";
 import { describeDifferences } from "./differences";
@@ -8,7 +9,7 @@ import { discreetDifferences } from "./drift";
 import { digestOf, effectKeyOf, runKeyOf, targetKeyOf } from "./identity";
 import type { Json } from "./json";
 import { keyOf } from "./key";
-import { isOpen, type Draft, type Proposal } from "./proposal";
+import { isOpen, isWaiting, type Draft, type Proposal } from "./proposal";
 import { unmetCondition } from "./requires";
 import { scopeOf } from "./scope";
 import { sentenceOf } from "./sentence";
@@ -37,7 +38,7 @@ export function draftOf(
   submission: Submission,
   type: ActionType,
 ): Draft {
-  const { action, facts, key, run } = submission;
+  const { action, facts, key, run, after, revises } = submission;
   const actionKey = keyOf(action);
   return {
     id,
@@ -45,9 +46,9 @@ export function draftOf(
     type: action.type,
     environment: action.environment,
     typeId: type.id,
-    revisesId: submission.revises ?? null,
-    afterId: submission.after ?? null,
-    joinKey: keyOf(agentId, key === undefined ? { actionKey } : { key }),
+    revisesId: revises ?? null,
+    afterId: after ?? null,
+    joinKey: keyOf(agentId, key === undefined ? { actionKey, after, revises } : { key }),
     actionKey,
     // Reading changes nothing, so no read waits for another or makes it stale.
     effectKey: type.impact === "read" ? keyOf(id) : effectKeyOf(action, type),
@@ -77,7 +78,11 @@ export function propose(
       return { refusal: keyReused(earlier, submission) };
     }
     if (!["expired", "stale", "withdrawn"].includes(earlier.proposal.status)) {
-      return { joins: earlier };
+      const loosens =
+        isWaiting(earlier.proposal.status) &&
+        draft.afterId &&
+        draft.afterId !== earlier.proposal.afterId;
+      return loosens ? { refusal: otherPrerequisite } : { joins: earlier };
     }
     revisesId = earlier.proposal.id;
   } else if (earlier && isOpen(earlier.proposal.status)) {
@@ -90,6 +95,12 @@ export function propose(
     tooManyOpen(arrival);
   return refusal ? { refusal } : create(arrival, { ...draft, revisesId }, submission);
 }
+
+const otherPrerequisite: Refusal = {
+  code: "key_reused",
+  message:
+    "This key already names a proposal that does not wait for that `after`. Withdraw it, or use a new key.",
+};
 
 function keyReused(earlier: Snapshot, { action }: Submission): Refusal {
   const changed = describeDifferences(
@@ -110,8 +121,12 @@ function misfit({ actionType }: Arrival, { action }: Submission): Refusal | unde
   };
 }
 
-function denial({ blocker, actionType }: Arrival, submission: Submission): Feedback | undefined {
+/** Why this proposal is over before anybody is asked, if it is. */
+function denial(arrival: Arrival, submission: Submission): Feedback | undefined {
+  const { blocker, actionType } = arrival;
   if (blocker) return blockedFeedback(blocker);
+  const orphaned = whyOrphaned(arrival);
+  if (orphaned) return { code: "after_unmet", reasons: [], message: orphaned };
   const unmet = unmetCondition(actionType, scopeOf(submission));
   if (!unmet) return undefined;
   const message = `This action requires that ${unmet}, which is not so. Nothing ran. Do not try it again unless that changes.`;
@@ -159,7 +174,7 @@ function create(arrival: Arrival, draft: Draft, submission: Submission): Admissi
     generation: (arrival.latest?.generation ?? 0) + 1,
     turnsBefore: lastTurn ? lastTurn.turn - Number(isOpen(lastTurn.status)) : 0,
     version: 1,
-    status: denied ? "denied" : "pending",
+    status: !denied ? "pending" : denied.code === "after_unmet" ? "stale" : "denied",
     narrowed: false,
     requirements,
     audience: requirements.map(({ from }) => from),

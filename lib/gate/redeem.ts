@@ -1,6 +1,6 @@
 import type { Action, Facts, Mode } from "./action";
 import { fieldsOf } from "./action-type";
-import { satisfied } from "./authority";
+
 import { later } from "./clocks";
 import { describeDifferences, differences, listed } from "./differences";
 import { drift } from "./drift";
@@ -22,16 +22,18 @@ export interface Redemption {
   profile?: JsonObject;
   mode: Mode;
   leaseSeconds: number;
+  /** It was sent before the decision, so it could not know of a lesser grant or a refusal. */
+  waited?: boolean;
 }
 
 /** A refusal that may also end the grant for good. */
-type Obstacle = Refusal & { ends?: "stale" | "revoked" };
+type Obstacle = Refusal & { ends?: "stale" };
 
 export function redeem(s: Snapshot, request: Redemption): Verdict {
   const attemptKey = keyOf(request.attempt);
   const repeated = s.proposal.status === "executing" && s.proposal.attemptKey === attemptKey;
   const obstacle = repeated ? mismatch(s, request) : obstacleToRedeem(s, request);
-  if (obstacle) return refused(s, obstacle);
+  if (obstacle) return refused(s, obstacle, request);
   if (repeated) return {};
   const change = become(s, "executing", {
     attemptKey,
@@ -45,12 +47,11 @@ export function redeem(s: Snapshot, request: Redemption): Verdict {
   return { change: { ...change, content: { executed } } };
 }
 
-/** The first reason why this grant cannot be used now, if there is one. */
+/** The first reason why this grant cannot be used now. `catchUp` has checked time and authority. */
 function obstacleToRedeem(s: Snapshot, request: Redemption): Obstacle | undefined {
   return (
     unusedGrant(s) ??
     mismatch(s, request) ??
-    authorityHolds(s) ??
     paused(s) ??
     itsTime(s) ??
     // Before the facts: while another execution is open, they may be halfway through changing.
@@ -61,11 +62,12 @@ function obstacleToRedeem(s: Snapshot, request: Redemption): Obstacle | undefine
   );
 }
 
-function refused(s: Snapshot, { code, message, ends }: Obstacle): Verdict {
+function refused(s: Snapshot, { code, message, ends }: Obstacle, { waited }: Redemption): Verdict {
   const refusal = { code, message };
   if (ends) return { refusal, change: end(s, ends, code, message) };
   // Asking while the review goes on is how an agent waits, and no news to an auditor.
-  if (s.proposal.status === "pending") return { refusal };
+  const { status, redeemedAt } = s.proposal;
+  if (status === "pending" || (waited && status !== "approved" && !redeemedAt)) return { refusal };
   return { refusal, change: { event: "redemption.refused", data: { code } } };
 }
 
@@ -79,8 +81,9 @@ function unusedGrant({ proposal: { status, redeemedAt }, content }: Snapshot): R
   }
   const code =
     status === "expired" || status === "revoked" || status === "stale" ? status : "not_granted";
+  const lost = content.feedback?.code === "authority_lost";
   const waiting = "Nobody has decided yet. Wait for the decision, then redeem.";
-  return { code, message: content.feedback?.message ?? waiting };
+  return { code: lost ? "authority_lost" : code, message: content.feedback?.message ?? waiting };
 }
 
 function mismatch(s: Snapshot, request: Redemption): Refusal | undefined {
@@ -96,16 +99,6 @@ function mismatch(s: Snapshot, request: Redemption): Refusal | undefined {
   return {
     code: "wrong_mode",
     message: `The grant is for mode ${proposal.mode}, not ${request.mode}. Redeem it in that mode, or propose again.`,
-  };
-}
-
-function authorityHolds({ agent, approvers }: Snapshot): Obstacle | undefined {
-  if (satisfied(agent, approvers)) return undefined;
-  return {
-    code: "authority_lost",
-    ends: "revoked",
-    message:
-      "The person who approved this no longer has the authority to, so nothing ran. Propose it again, with a new key.",
   };
 }
 

@@ -21,7 +21,9 @@ export interface Surroundings {
 export interface Snapshot extends Surroundings {
   proposal: Proposal;
   content: Pick<Content, "request" | "sentence"> &
-    Partial<Pick<Content, "offer" | "executed" | "state" | "feedback" | "outcome">>;
+    Partial<
+      Pick<Content, "offer" | "executed" | "state" | "feedback" | "outcome" | "contradiction">
+    >;
   /** Those of its approvers who are not disabled. */
   approvers: Standing[];
   /** Who made its latest decision. Loaded only when a person is asking. */
@@ -35,7 +37,7 @@ export interface Snapshot extends Surroundings {
 export interface Arrival extends Surroundings {
   /** The latest proposal with the same join key. */
   latest: { id: string; generation: number } | null;
-  /** The agent's open proposal for the identical action. */
+  /** The agent's open proposal for the identical action, if it keeps this one's `after`. */
   twinId: string | null;
   /** Whether `revisesId` names a proposal of this agent. */
   revisable: boolean;

@@ -1,10 +1,19 @@
 import Big from "big.js";
 import { decimalOf } from "./decimal";
 import type { Json } from "./json";
-import type { Currency } from "./money";
+import { majorUnits, type Currency } from "./money";
 
 /** A typed value, or what is wrong with it. */
 export type Reading = { value: Json } | { problem: string };
+
+/** An amount as a person would type it: in the currency's main unit, with its usual decimals. */
+export function typedAmount(value: Json | undefined, currency?: Currency): string {
+  const amount = majorUnits(value, currency);
+  if (!amount) return typeof value === "string" ? value : "";
+  return currency && amount.round(currency.decimals).eq(amount)
+    ? amount.toFixed(currency.decimals)
+    : amount.toFixed();
+}
 
 /** An amount as a person types it, in the form and the units of the one that it replaces. */
 export function readAmount(text: string, like: Json | undefined, currency?: Currency): Reading {

@@ -33,7 +33,7 @@ export type DecisionKind =
   | "revoke";
 
 export type EventType =
-  | `proposal.${"created" | Status}`
+  | `proposal.${"created" | "rerouted" | Status}`
   | `execution.${"renewed" | "reconciled" | "contradicted"}`
   | "approval.recorded"
   | "redemption.refused"

@@ -38,12 +38,13 @@ export function passwordLink(actor: Manager, email: string): Promise<string> {
 /** Whom a link is for: `email` is absent for the first account. Looking does not use it up. */
 export async function inspectLink(
   token: string,
-): Promise<{ email?: string; name?: string } | undefined> {
+): Promise<{ personId?: string; email?: string; name?: string } | undefined> {
   const link = await runtime().db.link.findFirst({
     where: { tokenHash: hashToken(token), expiresAt: { gt: new Date() } },
     include: { person: true },
   });
-  if (link?.person) return { email: link.person.email, name: link.person.name };
+  if (link?.person)
+    return { personId: link.person.id, email: link.person.email, name: link.person.name };
   return link && !(await anyoneExists()) ? {} : undefined;
 }
 
@@ -64,15 +65,18 @@ export async function followLink(input: z.output<typeof welcomeInput>): Promise<
   if (!target) throw spent();
   const email = target.email ?? input.email;
   const passwordHash = await hashPassword(password);
-  await audited(operator, async (tx, record) => {
-    const { count } = await tx.link.deleteMany({ where: { tokenHash: hashToken(token) } });
-    if (count === 0) throw spent();
-    const { id: personId } = target.email
-      ? await tx.person.update({ where: { email }, data: { name, passwordHash } })
-      : await createFirstPerson(tx, { email, name, passwordHash });
-    await signOutEverywhere(tx, personId);
-    await record(target.email ? "person.password_set" : "person.first_added", { personId });
-  });
+  await audited(
+    target.personId ? { kind: "person", id: target.personId } : operator,
+    async (tx, record) => {
+      const { count } = await tx.link.deleteMany({ where: { tokenHash: hashToken(token) } });
+      if (count === 0) throw spent();
+      const { id: personId } = target.email
+        ? await tx.person.update({ where: { email }, data: { name, passwordHash } })
+        : await createFirstPerson(tx, { email, name, passwordHash });
+      await signOutEverywhere(tx, personId);
+      await record(target.email ? "person.password_set" : "person.first_added", { personId });
+    },
+  );
   await forgetAttempts(email);
   return email;
 }

@@ -81,7 +81,12 @@ export async function updatePerson(actor: Manager, input: PersonInput): Promise<
   );
   const passwordHash = password && (await hashPassword(password));
   await audited(actor, async (tx, record) => {
-    const { id: personId, roles: rolesBefore } = await findPerson(tx, email);
+    const { id: personId, roles: rolesBefore, disabledAt } = await findPerson(tx, email);
+    if (disabledAt)
+      throw new Fault(
+        "conflict",
+        `${email} is disabled for good. Add a new account with another address.`,
+      );
     await tx.person.update({ where: { id: personId }, data: { name, roles, passwordHash } });
     if (passwordHash) await signOutEverywhere(tx, personId);
     const teamIds = teams && (await setTeams(tx, personId, teams));

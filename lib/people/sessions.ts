@@ -77,7 +77,12 @@ export function viewerOfSession(token: string): Promise<Viewer | undefined> {
 }
 
 export async function endSession(token: string): Promise<void> {
-  await runtime().db.session.deleteMany({ where: { tokenHash: hashToken(token) } });
+  const viewer = await viewerOfSession(token);
+  if (!viewer) return;
+  await audited(viewer, async (tx, record) => {
+    await tx.session.deleteMany({ where: { tokenHash: hashToken(token) } });
+    await record("person.signed_out", { personId: viewer.id });
+  });
 }
 
 export async function removeExpiredSignIns(): Promise<void> {

@@ -1,14 +1,24 @@
 import { system } from "@/lib/platform/audit";
+import type { Prisma } from "@/lib/platform/generated/client";
 import { runtime } from "@/lib/platform/runtime";
 import { readProposal } from "./change";
 
-/** Records the deadlines that passed while nobody was looking. They held regardless. */
-export async function catchUpOverdue(most = 10_000): Promise<void> {
-  const overdue = await runtime().db.proposal.findMany({
-    where: { deadline: { lte: new Date() } },
+async function catchUpAll(where: Prisma.ProposalWhereInput, take?: number): Promise<void> {
+  const behind = await runtime().db.proposal.findMany({
+    where,
     select: { id: true },
     orderBy: { deadline: "asc" },
-    take: most,
+    take,
   });
-  for (const { id } of overdue) await readProposal(system, id);
+  for (const { id } of behind) await readProposal(system, id);
+}
+
+/** Records the deadlines that passed while nobody was looking. They held regardless. */
+export function catchUpOverdue(most = 10_000): Promise<void> {
+  return catchUpAll({ deadline: { lte: new Date() } }, most);
+}
+
+/** Brings an agent's open proposals to its new owner's inbox. */
+export function catchUpAgent(agentId: string): Promise<void> {
+  return catchUpAll({ agentId, endedAt: null });
 }

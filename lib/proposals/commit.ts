@@ -29,7 +29,8 @@ const proposalWrites = {
 
 /** The open proposals that this write may have ended. The gate judges each of them afterwards. */
 const neighbours = `
-  SELECT o.id FROM proposals o WHERE w.status = 'succeeded' AND o."effectKey" = w."effectKey"
+  SELECT o.id FROM proposals o WHERE w.status IN ('succeeded', 'partial') AND w.mode = 'live'
+    AND o."effectKey" = w."effectKey"
     AND o."endedAt" IS NULL AND o.turn IS NULL AND (o."hasFacts" OR o."actionKey" = w."actionKey")
   UNION ALL SELECT o.id FROM proposals o WHERE w."blockUntil" IS NOT NULL
     AND o."agentId" = w."agentId" AND o."endedAt" IS NULL AND o.marks @> w."blockMarks"

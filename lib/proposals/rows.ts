@@ -1,3 +1,4 @@
+import type { Mode } from "@/lib/gate/action";
 import { addressesOf, type Standing } from "@/lib/gate/authority";
 import type { Status } from "@/lib/gate/proposal";
 import { ownedBy } from "@/lib/agents/manage-agents";
@@ -9,12 +10,16 @@ import { contentOf } from "./contents";
 export interface Row {
   id: string;
   status: Status;
+  mode: Mode;
+  type: string;
+  digest: string;
   sentence: string;
   agent: string;
   environment: string;
   createdAt: string;
   deadline: string | null;
-  isRevision: boolean;
+  /** What came of the proposal that this one revises. */
+  revises?: { status: Status; mode: Mode };
 }
 
 const nothing = { id: { in: [] } };
@@ -42,7 +47,16 @@ export async function findRows(
   const proposals = await runtime().db.proposal.findMany({
     where: { AND: [readableBy(person), where] },
     select: {
-      ...{ id: true, status: true, environment: true, createdAt: true, deadline: true },
+      ...{
+        id: true,
+        type: true,
+        status: true,
+        mode: true,
+        digest: true,
+        environment: true,
+        createdAt: true,
+        deadline: true,
+      },
       ...{ revisesId: true, agent: { select: { name: true } } },
     },
     orderBy,
@@ -52,12 +66,20 @@ export async function findRows(
     "sentence",
     proposals.map(({ id }) => id),
   );
+  const revisedIds = proposals.flatMap(({ revisesId }) => revisesId ?? []);
+  const revised =
+    revisedIds.length === 0
+      ? []
+      : await runtime().db.proposal.findMany({
+          where: { id: { in: revisedIds } },
+          select: { id: true, status: true, mode: true },
+        });
   return proposals.map(({ agent, createdAt, deadline, revisesId, ...row }) => ({
     ...row,
     sentence: sentences.get(row.id) ?? "",
     agent: agent.name,
     createdAt: createdAt.toISOString(),
     deadline: deadline?.toISOString() ?? null,
-    isRevision: revisesId !== null,
+    revises: revised.find(({ id }) => id === revisesId),
   }));
 }

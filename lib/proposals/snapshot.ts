@@ -40,7 +40,8 @@ const snapshotQuery = `
   SELECT p.*, now(),
     (SELECT json_object_agg(c.name, c.body::json ORDER BY c.version) FROM contents c
       WHERE c."proposalId" = p.id
-        AND c.name IN ('request', 'sentence', 'offer', 'executed', 'state', 'feedback', 'outcome')
+        AND c.name IN ('request', 'sentence', 'offer', 'executed', 'state', 'feedback', 'outcome',
+          'contradiction')
     ) AS content,
     json_build_object(${surroundings},
       'person', (SELECT ${standing} FROM people u WHERE u.id = $3 AND u."disabledAt" IS NULL),
@@ -50,7 +51,7 @@ const snapshotQuery = `
         WHERE $3 IS NOT NULL AND d."proposalId" = p.id ORDER BY d.version DESC LIMIT 1),
       'overtaken', p."endedAt" IS NULL AND EXISTS (SELECT FROM proposals e
         WHERE e."effectKey" = p."effectKey" AND e.turn > p."turnsBefore"
-          AND e.status = 'succeeded' AND e.mode = 'live'
+          AND e.status IN ('succeeded', 'partial') AND e.mode = 'live'
           AND (p."hasFacts" OR e."actionKey" = p."actionKey")),
       'revision', (SELECT json_build_object('id', r.id, 'status', r.status) FROM proposals r
         WHERE r."revisesId" = p.id ORDER BY r."createdAt" DESC LIMIT 1)) AS around
@@ -63,6 +64,7 @@ const arrivalQuery = `
     'twinId', (SELECT t.id FROM proposals t
       WHERE t."effectKey" = p."effectKey" AND t."actionKey" = p."actionKey"
         AND t."endedAt" IS NULL AND t."agentId" = p."agentId"
+      AND t.id IS DISTINCT FROM p."revisesId" AND (p."afterId" IS NULL OR t."afterId" = p."afterId")
       ORDER BY t.deadline DESC LIMIT 1),
     'revisable', EXISTS (SELECT FROM proposals r
       WHERE r.id = p."revisesId" AND r."agentId" = p."agentId"),

@@ -14,9 +14,9 @@ export async function changeWhenDecided(
   agent: AgentActor,
   id: string,
   patience: Patience,
-  judge: (snapshot: Snapshot) => Verdict,
+  judge: (snapshot: Snapshot, waited: boolean) => Verdict,
 ): Promise<Snapshot> {
-  if (patience.seconds === 0) return changeProposal(agent, id, judge);
+  if (patience.seconds === 0) return changeProposal(agent, id, (s) => judge(s, false));
   const { signals } = runtime();
   const giveUpAt = performance.now() + patience.seconds * 1000;
   let wake = (): void => undefined;
@@ -28,12 +28,12 @@ export async function changeWhenDecided(
   // Listening starts before the first snapshot is loaded, so no decision falls between the two.
   const stopListening = signals.on(decidedTopic(id), () => wake());
   try {
-    for (;;) {
+    for (let waited = false; ; waited = true) {
       const woken = new Promise<void>((resolve) => (wake = resolve));
       const left = runtime().draining ? 0 : giveUpAt - performance.now();
       // A caller who has hung up could not run the action, so their grant is left unused.
       const holds = (s: Snapshot): boolean => gone || (left > 0 && s.proposal.status === "pending");
-      const snapshot = await changeProposal(agent, id, (s) => (holds(s) ? {} : judge(s)));
+      const snapshot = await changeProposal(agent, id, (s) => (holds(s) ? {} : judge(s, waited)));
       if (gone || !holds(snapshot)) return snapshot;
       const untilExpiry = snapshot.proposal.expiresAt.getTime() - snapshot.now.getTime();
       const timer = setTimeout(wake, Math.min(left, untilExpiry) + 1);

@@ -103,6 +103,12 @@ describe("JSON is kept exactly or refused", () => {
     ],
     [withParams(`{"a":[1,9007199254740993]}`), 422, "action.params.a.1 is a number"],
     [withParams(`{"a":0.10000000000000000001}`), 422, "as a string"],
+    [withParams(`{"a":1000000000000000000000}`), 422, "as a string"],
+    [
+      `{"action":{"type":"t","params":{},"notBefore":"9999-12-31T23:59:59Z"}}`,
+      422,
+      "action.notBefore",
+    ],
     [withParams(`{"a":1e400}`), 422, "as a string"],
     [withParams(`{"a":1e-400}`), 422, "as a string"],
     [withParams(`{"a":1,"a":1}`), 422, "action.params.a appears twice"],
@@ -135,6 +141,7 @@ describe("JSON is kept exactly or refused", () => {
     ["1234567890123456789", "result is a number"],
     [`{"a":1,"a":2}`, "appears twice"],
     [nested(100), "levels"],
+    [`"é"`, "not UTF-8"],
     [`"${"x".repeat(5 * mebibyte)}"`, "over 4 MiB"],
     [String.raw`"a\u0000b"`, undefined],
   ]) {
@@ -145,7 +152,10 @@ describe("JSON is kept exactly or refused", () => {
       const proposal = await agent.propose();
       await reviewer.approve(proposal);
       await agent.redeem(proposal);
-      await agent.report(proposal, `{"result":${result},"status":"succeeded"}`);
+      await agent.report(
+        proposal,
+        Buffer.from(`{"result":${result},"status":"succeeded"}`, "latin1"),
+      );
 
       const { execution } = await agent.get(proposal);
       expect(execution.status).toBe("succeeded");

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import type { IncomingMessage } from "node:http";
 import { isObject } from "@/lib/gate/json";
 import { Fault } from "@/lib/platform/fault";
@@ -36,6 +37,7 @@ export async function readOutcomeBody(request: IncomingMessage): Promise<unknown
   const bytes = await readBytes(request, largestOutcomeBody);
   const { value, text } = decodeJson(bytes);
   let resultOmitted = bytes.length > largestBody ? "The result is over 4 MiB." : undefined;
+  if (!isUtf8(bytes)) resultOmitted = "The result is not UTF-8.";
   for (const flaw of flawsIn(text)) {
     if (!isInResult(flaw)) throw new Fault("invalid_input", describeFlaw(flaw));
     resultOmitted ??= describeFlaw(flaw);

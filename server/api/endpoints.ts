@@ -78,7 +78,9 @@ export const endpoints = [
     waits: true,
     reply: redemptionReply,
     async answer({ agent, id, body, patience }) {
-      const redeemed = await changeWhenDecided(agent, id, patience, (s) => redeem(s, body));
+      const redeemed = await changeWhenDecided(agent, id, patience, (s, waited) =>
+        redeem(s, { ...body, waited }),
+      );
       const action = redeemed.content.executed?.action ?? offeredAction(redeemed);
       return { reply: { ...executionOf(redeemed), action } };
     },

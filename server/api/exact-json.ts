@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { Fault } from "@/lib/platform/fault";
 
 export const deepestLevel = 64;
@@ -30,7 +31,11 @@ function decimal(literal: string): string {
 function isExact(literal: string): boolean {
   const value = Number(literal);
   const printed = String(value);
-  return printed === literal || (Number.isFinite(value) && decimal(printed) === decimal(literal));
+  if (printed === literal) return true;
+  // A long run of digits may be an id, which must not come back as 1e+21.
+  return (
+    !/^-?\d{22}/.test(literal) && Number.isFinite(value) && decimal(printed) === decimal(literal)
+  );
 }
 
 function endOfString(text: string, start: number): number {
@@ -92,7 +97,7 @@ export function describeFlaw({ path, problem }: Flaw): string {
   return `${path.join(".").slice(0, 200).toWellFormed() || "The body"} ${problem}.`;
 }
 
-const utf8 = new TextDecoder("utf-8", { fatal: true });
+const utf8 = new TextDecoder();
 
 export function decodeJson(bytes: Uint8Array): { value: unknown; text: string } {
   try {
@@ -100,12 +105,13 @@ export function decodeJson(bytes: Uint8Array): { value: unknown; text: string } 
     return { value: JSON.parse(text), text };
   } catch (error) {
     const cause = (error as Error).message.toWellFormed();
-    throw new Fault("invalid_json", `The body is not JSON in UTF-8: ${cause}`);
+    throw new Fault("invalid_json", `The body is not JSON: ${cause}`);
   }
 }
 
 /** The value exactly as it was sent, or a fault that names the field. */
 export function parseExactly(bytes: Uint8Array): unknown {
+  if (!isUtf8(bytes)) throw new Fault("invalid_json", "The body is not UTF-8. Send it in that.");
   const { value, text } = decodeJson(bytes);
   const [flaw] = flawsIn(text);
   if (flaw) throw new Fault("invalid_input", describeFlaw(flaw));

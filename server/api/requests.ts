@@ -25,7 +25,10 @@ export const action = z
     target: z.strictObject({ type: name, id: label }).optional(),
     params: jsonObject,
     onBehalfOf: label.optional(),
-    notBefore: z.iso.datetime({ offset: true }).optional(),
+    notBefore: z.iso
+      .datetime({ offset: true })
+      .regex(/^[12]/, "Give a year from 1000 to 2999")
+      .optional(),
   })
   .meta({ id: "Action" });
 
@@ -37,7 +40,7 @@ const evidence = z.strictObject({
 });
 
 export const run = z.strictObject({
-  id: label,
+  id: label.regex(/[^.]/, "Use more than dots, which an address cannot hold"),
   next: z.array(label).max(100).optional(),
   state: json.optional().meta({ description: "Opaque, and returned to this agent only." }),
 });

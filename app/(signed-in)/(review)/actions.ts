@@ -2,17 +2,21 @@
 
 import { z } from "zod";
 import { action } from "@/app/_server/action";
+import { evidenceInput, revealEvidence, revealSecret, secretInput } from "@/lib/packet/reveal";
 import {
   decide,
   decisionInput,
   liftBlock,
   reconcile,
   reconcileInput,
+  rejectMany,
+  rejectManyInput,
 } from "@/lib/proposals/decide";
-import { revealEvidence, revealInput } from "@/lib/proposals/reveal";
 
 // An agent's owner may revoke. Who may give which decision is for the gate to say.
 export const decideAction = action({ role: ["reviewer", "owner"], input: decisionInput }, decide);
+
+export const rejectManyAction = action({ role: "reviewer", input: rejectManyInput }, rejectMany);
 
 export const reconcileAction = action({ role: "owner", input: reconcileInput }, reconcile);
 
@@ -21,4 +25,9 @@ export const liftBlockAction = action(
   liftBlock,
 );
 
-export const revealAction = action({ role: "reviewer", input: revealInput }, revealEvidence);
+export const revealEvidenceAction = action(
+  { role: "reviewer", input: evidenceInput },
+  revealEvidence,
+);
+
+export const revealSecretAction = action({ role: "reviewer", input: secretInput }, revealSecret);

@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { requireViewer } from "@/app/_server/viewer";
 import { PacketView } from "@/components/packet/packet-view";
 import { isFault } from "@/lib/platform/fault";
-import { loadPacket } from "@/lib/proposals/packet";
+import { loadPacket } from "@/lib/packet/packet";
 
 export const metadata: Metadata = { title: "Proposal" };
 

@@ -1,5 +1,5 @@
 import type { Content, Reason } from "@/lib/gate/content";
-import type { EventType } from "@/lib/gate/verdict";
+import type { DecisionKind, EventType } from "@/lib/gate/verdict";
 import { namesOf } from "@/lib/people/names";
 import { runtime } from "@/lib/platform/runtime";
 
@@ -8,8 +8,11 @@ export interface Moment {
   at: string;
   /** The person or agent. Absent when Countersign itself acted. */
   by?: string;
+  decision?: DecisionKind;
   code?: string;
   status?: string;
+  /** The restricted part that was opened. */
+  part?: string;
   note?: string;
   reasons: Reason[];
   times: number;
@@ -19,6 +22,9 @@ interface EventData {
   code?: string;
   status?: string;
   reported?: string;
+  decision?: DecisionKind;
+  field?: string;
+  evidence?: number;
   content?: Partial<Record<keyof Content, string>>;
 }
 
@@ -43,13 +49,15 @@ export async function timelineOf(proposalId: string): Promise<Moment[]> {
   );
   // The gate wrote these columns, so they have its types.
   return groups.map(({ type, actorId, data, _count, _max }) => {
-    const { code, status, reported, content } = data as EventData;
+    const { code, status, reported, content, decision: kind, field, evidence } = data as EventData;
     const seen = bodies.get(content?.decision) as Content["decision"] | undefined;
     const decision = decisions.find(({ contentHash }) => contentHash === content?.decision);
     return {
       type: type as EventType,
       at: _max.at?.toISOString() ?? "",
       by: names.get(actorId ?? ""),
+      decision: kind,
+      part: evidence === undefined ? field : `evidence ${evidence + 1}`,
       code,
       status: status ?? reported,
       note: seen?.note ?? (bodies.get(content?.remark) as string | undefined),

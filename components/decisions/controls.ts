@@ -1,0 +1,60 @@
+import type { ComponentType } from "react";
+import { narrowable } from "@/lib/gate/narrow";
+import { scopeOfSheet } from "../packet/scope-of-sheet";
+import type { Look } from "../ui/button";
+import { editableIn } from "./editable";
+import { ApprovePanel, DraftPanel, DryRunPanel } from "./grant-panels";
+import { LiftBlockPanel, ReconcilePanel, RevokePanel } from "./later-panels";
+import { NarrowPanel } from "./narrow-panel";
+import type { PanelProps } from "./panel";
+import { RejectPanel } from "./reject-panel";
+import { EditPanel, RequestRevisionPanel } from "./revision-panels";
+import type { Subject } from "./subject";
+import { decisionWords } from "./words";
+
+export interface Control extends Look {
+  name: string;
+  key?: string;
+  panel: ComponentType<PanelProps>;
+  offered: (subject: Subject) => boolean;
+  /** Why it cannot be used on this proposal, if it cannot. */
+  whyNot?: (subject: Subject) => string | undefined;
+}
+
+const offered = ({ stage, may }: Subject): boolean => stage === "pending" && may.decide;
+
+function whyNotNarrow({ sheet }: Subject): string | undefined {
+  if (narrowable(sheet.type, scopeOfSheet(sheet)).length > 0) return undefined;
+  return "Nothing here can be made less. An action type says which fields may be narrowed. Use Edit to ask for other values.";
+}
+
+function whyNotEdit({ sheet }: Subject): string | undefined {
+  if (editableIn(sheet).inputs.length > 0) return undefined;
+  return "No parameter can be edited in a form. Use Request revision to say what should change.";
+}
+
+export const controls: Control[] = [
+  { ...decisionWords.approve, look: "good", panel: ApprovePanel, offered },
+  { ...decisionWords.reject, look: "bad", panel: RejectPanel, offered },
+  { ...decisionWords.narrow, panel: NarrowPanel, offered, whyNot: whyNotNarrow },
+  { ...decisionWords.draft_only, panel: DraftPanel, offered, whyNot: ({ whyNot }) => whyNot.draft },
+  { ...decisionWords.dry_run, panel: DryRunPanel, offered, whyNot: ({ whyNot }) => whyNot.dryRun },
+  { ...decisionWords.request_revision, panel: RequestRevisionPanel, offered },
+  { ...decisionWords.edit, panel: EditPanel, offered, whyNot: whyNotEdit },
+  {
+    name: "Reconcile",
+    look: "primary",
+    panel: ReconcilePanel,
+    offered: ({ stage, may }) => stage === "unknown" && may.reconcile,
+  },
+  {
+    ...decisionWords.revoke,
+    panel: RevokePanel,
+    offered: ({ stage, may }) => stage !== "pending" && stage !== "over" && may.revoke,
+  },
+  {
+    name: "Lift block",
+    panel: LiftBlockPanel,
+    offered: ({ blockUntil, may }) => Boolean(blockUntil) && may.revoke,
+  },
+];

@@ -1,0 +1,127 @@
+import type { ReactNode } from "react";
+import { decideAction } from "@/app/(signed-in)/(review)/actions";
+import type { Part } from "@/lib/gate/sentence";
+import { Sentence } from "../packet/sentence";
+import { Input, Select } from "../ui/field";
+import type { Typed } from "../ui/form";
+import { Time } from "../ui/time";
+import { spanOf } from "../ui/words";
+import { Effect } from "./confirmation";
+import { Panel, type PanelProps } from "./panel";
+import type { Subject } from "./subject";
+import { decisionWords } from "./words";
+
+const windows = [300, 900, 3600, 4 * 3600, 24 * 3600];
+
+export function typedTerms(
+  { id, digest }: Subject,
+  { text }: Typed,
+): Record<"id" | "digest" | "note", string> & { grantSeconds: number } {
+  return { id, digest, note: text("note"), grantSeconds: Number(text("grantSeconds")) };
+}
+
+/** What every grant has: a window, and perhaps a note. */
+export function Terms({
+  subject: { grantSeconds },
+  told,
+}: {
+  subject: Subject;
+  told?: boolean;
+}): ReactNode {
+  return (
+    <div className="grid gap-3 @xl:grid-cols-[10rem_1fr]">
+      <Select label="Usable for" name="grantSeconds" defaultValue={grantSeconds}>
+        {[...new Set([...windows, grantSeconds])]
+          .sort((a, b) => a - b)
+          .map((seconds) => (
+            <option key={seconds} value={seconds}>
+              {spanOf(seconds)}
+            </option>
+          ))}
+      </Select>
+      <Input
+        label="Note (optional)"
+        name="note"
+        autoComplete="off"
+        maxLength={4000}
+        hint={`${told ? "The agent is told" : "For the record"}. A note is never a condition, and nothing enforces it.`}
+      />
+    </div>
+  );
+}
+
+export function LiveEffect({
+  subject: { agent, sheet },
+  parts,
+}: {
+  subject: Subject;
+  parts: Part[];
+}): ReactNode {
+  const { environment, notBefore } = sheet.action;
+  return (
+    <Effect>
+      Let {agent} do this <b>once</b>, in <b>{environment}</b>
+      {sheet.facts.length > 0 && ", if the facts still hold"}
+      {notBefore && (
+        <>
+          , not before <Time at={notBefore} />
+        </>
+      )}
+      :{" "}
+      <b>
+        <Sentence parts={parts} />
+      </b>
+    </Effect>
+  );
+}
+
+function GrantPanel({
+  kind,
+  children,
+  ...props
+}: PanelProps & { kind: "approve" | "draft_only" | "dry_run"; children: ReactNode }): ReactNode {
+  return (
+    <Panel
+      {...props}
+      words={decisionWords[kind]}
+      send={(typed) => decideAction({ kind, ...typedTerms(props.subject, typed) })}
+    >
+      {children}
+      <Terms subject={props.subject} told={kind !== "approve"} />
+    </Panel>
+  );
+}
+
+export function ApprovePanel(props: PanelProps): ReactNode {
+  return (
+    <GrantPanel {...props} kind="approve">
+      <LiveEffect subject={props.subject} parts={props.subject.sheet.sentence} />
+    </GrantPanel>
+  );
+}
+
+export function DraftPanel(props: PanelProps): ReactNode {
+  const { agent, hasDraftHandler } = props.subject;
+  return (
+    <GrantPanel {...props} kind="draft_only">
+      <Effect>
+        Accept the content, but <b>not its delivery</b>.{" "}
+        {hasDraftHandler
+          ? `${agent} may save it once as a draft.`
+          : `The tool of ${agent} cannot save a draft, so nothing runs at all.`}{" "}
+        Doing it for real takes a new proposal.
+      </Effect>
+    </GrantPanel>
+  );
+}
+
+export function DryRunPanel(props: PanelProps): ReactNode {
+  return (
+    <GrantPanel {...props} kind="dry_run">
+      <Effect>
+        Let {props.subject.agent} rehearse this once, and <b>not do it</b>. Going live takes a new
+        proposal, whose packet shows what the dry run found.
+      </Effect>
+    </GrantPanel>
+  );
+}

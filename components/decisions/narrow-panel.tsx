@@ -1,0 +1,112 @@
+import {
+  useCallback,
+  useMemo,
+  useState,
+  type Dispatch,
+  type ReactNode,
+  type SetStateAction,
+} from "react";
+import { decideAction } from "@/app/(signed-in)/(review)/actions";
+import { nameOf, type Field } from "@/lib/gate/action-type";
+import type { Json } from "@/lib/gate/json";
+import { currencyOf, formatMoney } from "@/lib/gate/money";
+import { lessened, narrowable, type Narrowing } from "@/lib/gate/narrow";
+import { valueAt } from "@/lib/gate/path";
+import { sentenceParts, textOf } from "@/lib/gate/sentence";
+import { typedAmount } from "@/lib/gate/typed-value";
+import type { Sheet } from "@/lib/packet/sheet";
+import { describeTotal } from "../packet/artifacts/totals";
+import { scopeOfSheet } from "../packet/scope-of-sheet";
+import { Input } from "../ui/field";
+import { LiveEffect, Terms, typedTerms } from "./grant-panels";
+import { ItemPicker, type Unticked } from "./item-picker";
+import { Panel, type PanelProps } from "./panel";
+import { decisionWords } from "./words";
+
+const none: Unticked = new Set();
+
+export function NarrowPanel(props: PanelProps): ReactNode {
+  const { sheet } = props.subject;
+  const scope = scopeOfSheet(sheet);
+  const [lower, setLower] = useState<Record<string, string>>({});
+  const [unticked, setUnticked] = useState<Record<string, Unticked>>({});
+
+  const narrowing = useMemo((): Narrowing => {
+    const keep = Object.entries(unticked).map(([path, left]) => {
+      const positions = [...(valueAt(scope, path) as Json[]).keys()];
+      return [path, positions.filter((position) => !left.has(position))] as const;
+    });
+    return { lower, keep: Object.fromEntries(keep) };
+  }, [lower, unticked, scope]);
+  // Only a preview. The server works it out again, and proves that it is less.
+  const preview = lessened(sheet.type, scope, narrowing);
+  const parts = sentenceParts(sheet.type, "params" in preview ? { ...scope, ...preview } : scope);
+
+  return (
+    <Panel
+      {...props}
+      words={decisionWords.narrow}
+      sentence={textOf(parts)}
+      send={(typed) =>
+        decideAction({ kind: "narrow", ...narrowing, ...typedTerms(props.subject, typed) })
+      }
+    >
+      {narrowable(sheet.type, scope).map(([path, field]) => {
+        if (field.narrow === "subset") {
+          return (
+            <Subset
+              key={path}
+              {...{ sheet, path, field, setUnticked }}
+              unticked={unticked[path] ?? none}
+            />
+          );
+        }
+        const [asked, currency] = [valueAt(scope, path), currencyOf(field, scope)];
+        return (
+          <Input
+            key={path}
+            label={nameOf(sheet.type, path)}
+            hint={`Less than ${formatMoney(asked, currency) ?? typedAmount(asked)}${currency ? `, in ${currency.code}` : ""}.`}
+            inputMode="decimal"
+            autoComplete="off"
+            className="max-w-64"
+            value={lower[path] ?? typedAmount(asked, currency)}
+            onChange={(event) => setLower({ ...lower, [path]: event.target.value })}
+          />
+        );
+      })}
+      {"problem" in preview ? (
+        <p className="text-bad">{preview.problem}</p>
+      ) : (
+        <LiveEffect subject={props.subject} parts={parts} />
+      )}
+      <Terms subject={props.subject} told />
+    </Panel>
+  );
+}
+
+function Subset({
+  sheet,
+  path,
+  field,
+  unticked,
+  setUnticked,
+}: {
+  sheet: Sheet;
+  path: string;
+  field: Field;
+  unticked: Unticked;
+  setUnticked: Dispatch<SetStateAction<Record<string, Unticked>>>;
+}): ReactNode {
+  const scope = scopeOfSheet(sheet);
+  const items = valueAt(scope, path) as Json[]; // `narrowable` offers a subset only of a list.
+  const kept = items.filter((_, position) => !unticked.has(position));
+  const counts = `${kept.length.toLocaleString("en")} of ${items.length.toLocaleString("en")} kept`;
+  const onChange = useCallback(
+    (change: (before: Unticked) => Unticked) =>
+      setUnticked((all) => ({ ...all, [path]: change(all[path] ?? none) })),
+    [path, setUnticked],
+  );
+  const summary = [counts, describeTotal(kept, field, scope)].filter(Boolean).join(", ");
+  return <ItemPicker name={nameOf(sheet.type, path)} {...{ items, unticked, summary, onChange }} />;
+}

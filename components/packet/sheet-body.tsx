@@ -1,0 +1,147 @@
+import { Check, CircleHelp, X } from "lucide-react";
+import type { ReactNode } from "react";
+import type { Artifact, Sheet } from "@/lib/packet/sheet";
+import { Notice } from "../ui/notice";
+import { Section } from "../ui/page";
+import { Text } from "../ui/text";
+import { Artifacts } from "./artifacts";
+import type { Setting } from "./artifacts/artifact";
+import { ExternalLink } from "./external-link";
+
+const isLabel = ({ field }: Artifact): boolean => field.change === "label";
+
+/** What the action will do, what must hold, and how to recover: the part that a type describes. */
+export function SheetBody({
+  title,
+  owner,
+  ...setting
+}: { title: string; owner?: string } & Setting): ReactNode {
+  const { params, facts, conditions, type } = setting.sheet;
+  const [covered, checked] = [params, facts].map((rows) => rows.filter((row) => !isLabel(row))) as [
+    Artifact[],
+    Artifact[],
+  ];
+  const labels = [...params, ...facts].filter(isLabel);
+  return (
+    <>
+      <Section title={title}>
+        {covered.length > 0 ? (
+          <Artifacts rows={covered} {...setting} />
+        ) : (
+          <p>The action has no parameters that a decision covers.</p>
+        )}
+      </Section>
+      <Section title="Checked again just before it runs">
+        {checked.length > 0 ? (
+          <Artifacts rows={checked} {...setting} items={undefined} />
+        ) : (
+          <p>No facts were given, so a change in the meantime will not stop it.</p>
+        )}
+        {conditions.length > 0 && (
+          <ul className="grid gap-0.5">
+            {conditions.map((condition, index) => (
+              <Condition key={index} {...condition} />
+            ))}
+          </ul>
+        )}
+        <p className="text-sm text-soft">
+          Read and enforced by the guard in the agent’s own code, which stops a confused model but
+          not a compromised process.
+        </p>
+      </Section>
+      {labels.length > 0 && (
+        <Section title="Not covered by the decision: these labels may change">
+          <Artifacts rows={labels} {...setting} items={undefined} />
+        </Section>
+      )}
+      <div className="grid gap-5 @xl:grid-cols-2">
+        <Section title="If it turns out wrong">
+          <p>{type.recovery ? <Text>{type.recovery}</Text> : "No way to recover is on record."}</p>
+          {owner && (
+            <p className="text-sm text-soft">
+              Owner: <Text>{owner}</Text>
+            </p>
+          )}
+        </Section>
+        {type.policy && (
+          <Section title="Governing policy">
+            <p>
+              <Text>{type.policy.name}</Text>
+              {type.policy.version && (
+                <span className="text-soft">
+                  , version <Text>{type.policy.version}</Text>
+                </span>
+              )}
+            </p>
+            {type.policy.url && (
+              <p className="text-sm">
+                <ExternalLink href={type.policy.url} />
+              </p>
+            )}
+          </Section>
+        )}
+      </div>
+    </>
+  );
+}
+
+function Condition({ text, truth }: Sheet["conditions"][number]): ReactNode {
+  const [Icon, tone, remark] =
+    truth === undefined
+      ? [CircleHelp, "text-warn", "This could not be checked, so your answer settles it."]
+      : truth
+        ? [Check, "text-good", "It holds now."]
+        : [X, "text-bad", "It does not hold."];
+  return (
+    <li className="flex gap-1.5">
+      <Icon aria-hidden className={`mt-0.5 size-4 shrink-0 ${tone}`} />
+      <span>
+        Requires that <Text>{text}</Text>.{" "}
+        <span className={truth ? "text-soft" : tone}>{remark}</span>
+      </span>
+    </li>
+  );
+}
+
+/** What the sheet itself gives cause to warn of. */
+export function SheetWarnings({ sheet: { lookAlikes, conditions } }: { sheet: Sheet }): ReactNode {
+  const unchecked = conditions.filter(({ truth }) => truth === undefined);
+  return (
+    <>
+      {lookAlikes.length > 0 && (
+        <Notice tone="bad">
+          {lookAlikes.map(({ domain, ascii, resembles }) => (
+            <p key={domain}>
+              <b>Look-alike domain: </b>
+              <code className="font-mono tracking-wider">
+                <Text>{domain}</Text>
+              </code>{" "}
+              {resembles ? (
+                <>
+                  is not{" "}
+                  <code className="font-mono tracking-wider">
+                    <Text>{resembles}</Text>
+                  </code>
+                </>
+              ) : (
+                "mixes alphabets"
+              )}
+              {ascii && (
+                <>
+                  , and is really <code className="font-mono">{ascii}</code>
+                </>
+              )}
+              .
+            </p>
+          ))}
+        </Notice>
+      )}
+      {unchecked.length > 0 && (
+        <Notice tone="warn">
+          <b>A requirement could not be checked:</b>{" "}
+          <Text>{unchecked.map(({ text }) => text).join("; ")}</Text>.
+        </Notice>
+      )}
+    </>
+  );
+}

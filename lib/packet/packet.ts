@@ -1,0 +1,145 @@
+import { definitionOf, latestVersion } from "@/lib/action-types/versions";
+import type { Definition } from "@/lib/gate/action-type";
+import { mayDecide, mayRevoke, owns } from "@/lib/gate/authority";
+import { isBlocking } from "@/lib/gate/block";
+import type { Claims, Content, Outcome, Request } from "@/lib/gate/content";
+import { whyNotMode } from "@/lib/gate/decide";
+import { grantSecondsOf } from "@/lib/gate/grant";
+import { identifiersOf } from "@/lib/gate/identifiers";
+import { offeredAction, offeredScope } from "@/lib/gate/offer";
+import type { Proposal } from "@/lib/gate/proposal";
+import { scopeOf } from "@/lib/gate/scope";
+import type { Snapshot } from "@/lib/gate/snapshot";
+import { namesOf } from "@/lib/people/names";
+import type { Viewer } from "@/lib/people/standing";
+import { executionView } from "@/lib/proposals/agent-view";
+import { readProposal } from "@/lib/proposals/change";
+import { contentOf } from "@/lib/proposals/contents";
+import { findRows, type Row } from "@/lib/proposals/rows";
+import { freshness, precedentsOf, type Freshness, type Precedents } from "./precedents";
+import { changesBetween, revisionOf, type Changed, type Revision } from "./revision";
+import { buildSheet, withSecretsOf, type Sheet } from "./sheet";
+import { timelineOf, type Moment } from "./timeline";
+
+export const mostInRun = 20;
+
+/** Everything on the page that a reviewer decides on. It holds nothing secret or restricted. */
+export interface Packet extends Pick<Request, "profile" | "run" | "modes"> {
+  proposal: Proposal;
+  /** The offer: what would run, or did. */
+  sheet: Sheet;
+  typeVersion: number;
+  /** Whether the type has been described since. */
+  typeOutdated: boolean;
+  agent: { name: string; owner: string; paused: boolean };
+  claims: Claims;
+  /** What the agent was told, if the proposal ended or was granted as less. */
+  feedback?: { code: string; message: string };
+  /** How the offer is less than the request, or what a reviewer's edit asks for. */
+  reviewerChanges: Changed[];
+  /** What differed at redemption, within what the type allows. */
+  drifted: Changed[];
+  revision?: Revision;
+  outcome?: Outcome;
+  contradiction?: Content["contradiction"];
+  idempotencyKey?: string;
+  timeline: Moment[];
+  precedents: Precedents;
+  linked: { revises?: Row; revisedBy?: Row; after?: Row; run: Row[] };
+  /** The params that a rejection would block, where there is no target. */
+  identifiers: string[];
+  blocking: boolean;
+  grantSeconds: number;
+  may: Record<"decide" | "revoke" | "reconcile" | "describe", boolean>;
+  whyNot: { draft?: string; dryRun?: string };
+  freshness: Freshness;
+}
+
+/** A field that has become secret since a proposal was made is secret in that proposal too. */
+export async function keeperOfSecrets({
+  actionType,
+}: Snapshot): Promise<Definition & { latest: number }> {
+  const latest = await latestVersion(actionType.type);
+  return {
+    ...withSecretsOf(actionType, latest ? [definitionOf(latest)] : []),
+    latest: latest?.version ?? 0,
+  };
+}
+
+export async function loadPacket(viewer: Viewer, id: string): Promise<Packet> {
+  const s = await readProposal(viewer, id);
+  const { proposal, content, agent, actionType } = s;
+  const { request, feedback, executed } = content;
+  const type = await keeperOfSecrets(s);
+  const [claims, names, timeline, precedents, linked, revision] = await Promise.all([
+    contentOf("claims", [proposal.id]).then((found) => found.get(proposal.id) ?? {}),
+    namesOf([agent.owner]),
+    timelineOf(proposal.id),
+    precedentsOf(viewer, proposal),
+    linkedTo(viewer, s),
+    revisionOf(viewer, s, [type]),
+  ]);
+  const offer = offeredScope(s);
+  const asked = feedback?.params ? { ...offer, params: feedback.params } : offer;
+  return {
+    proposal,
+    sheet: buildSheet(
+      type,
+      { action: offeredAction(s), facts: request.facts },
+      { familiar: viewer.email },
+    ),
+    typeVersion: actionType.version,
+    typeOutdated: type.latest > actionType.version,
+    profile: request.profile,
+    run: request.run,
+    modes: request.modes,
+    agent: { ...agent, owner: names.get(agent.owner) ?? "" },
+    claims: withoutRestricted(claims),
+    feedback: feedback && { code: feedback.code, message: feedback.message },
+    reviewerChanges: changesBetween(type, scopeOf(request), asked),
+    drifted: executed ? changesBetween(type, offer, scopeOf(executed)) : [],
+    outcome: content.outcome,
+    contradiction: content.contradiction,
+    idempotencyKey: executionView(s)?.idempotencyKey,
+    ...{ revision, timeline, precedents, linked },
+    identifiers: [...new Set(identifiersOf(request.action, actionType).map(([path]) => path))],
+    blocking: isBlocking(s),
+    grantSeconds: grantSecondsOf(s),
+    may: {
+      decide: mayDecide(viewer, agent),
+      revoke: mayRevoke(viewer, agent),
+      reconcile: owns(viewer, agent),
+      describe: owns(viewer, agent) || viewer.roles.includes("admin"),
+    },
+    whyNot: { draft: whyNotMode(s, "draft"), dryRun: whyNotMode(s, "dry_run") },
+    freshness: freshness(proposal.version, precedents, s.revision?.id),
+  };
+}
+
+function withoutRestricted(claims: Claims): Claims {
+  const evidence = claims.evidence?.map((item) =>
+    item.restricted ? { title: item.title, restricted: true } : item,
+  );
+  return { ...claims, evidence };
+}
+
+async function linkedTo(
+  viewer: Viewer,
+  { proposal, revision }: Snapshot,
+): Promise<Packet["linked"]> {
+  const { id, runKey, revisesId, afterId } = proposal;
+  const ids = [revisesId, revision?.id, afterId];
+  const linkedIds = ids.filter((one) => one != null);
+  const [rows, run] = await Promise.all([
+    linkedIds.length > 0 ? findRows(viewer, { where: { id: { in: linkedIds } } }) : [],
+    runKey
+      ? findRows(viewer, {
+          where: { runKey, id: { notIn: [id, ...linkedIds] } },
+          orderBy: { id: "desc" },
+          take: mostInRun,
+        })
+      : [],
+  ]);
+  const [revises, revisedBy, after] = ids.map((one) => rows.find((row) => row.id === one));
+  return { revises, revisedBy, after, run: run.toReversed() };
+}
