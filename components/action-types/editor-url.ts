@@ -1,0 +1,3 @@
+export function editorUrl(type: string, version?: number): string {
+  return `/actions/edit?type=${encodeURIComponent(type)}${version ? `&version=${version}` : ""}`;
+}
