@@ -1,5 +1,5 @@
 import { defineConfig } from "@playwright/test";
-import { findOrInstallChromium } from "./cli/system/chromium";
+import { chromiumArguments, findOrInstallChromium } from "./cli/system/chromium";
 
 // Playwright empties its output folder, so each run has its own. Workers inherit the name.
 const run = (process.env.COUNTERSIGN_TEST_RUN ??= String(process.pid));
@@ -19,14 +19,7 @@ export default defineConfig({
     trace: "retain-on-failure",
     launchOptions: {
       executablePath: await findOrInstallChromium(),
-      args: [
-        "--disable-gpu",
-        "--disable-quic",
-        "--no-first-run",
-        "--disable-background-networking",
-        "--disable-component-update",
-        "--disable-sync",
-      ],
+      args: chromiumArguments,
     },
   },
 });

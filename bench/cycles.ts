@@ -1,6 +1,8 @@
 import { randomUUID } from "node:crypto";
 import type { Countersign, Proposal } from "@countersign/sdk";
 
+import { report } from "./report";
+
 const rounds = 5;
 const roundSeconds = 3;
 const payload = "x".repeat(1000);
@@ -37,12 +39,8 @@ export async function measureCycles(
   for (const count of [agents.length, 1]) {
     const rates: number[] = [];
     for (let round = 0; round < rounds; round++) {
-      rates.push(Math.round(await cyclesPerSecond(agents.slice(0, count), approve)));
+      rates.push(await cyclesPerSecond(agents.slice(0, count), approve));
     }
-    rates.sort((a, b) => a - b);
-    const range = `${Math.min(...rates)} to ${Math.max(...rates)}`;
-    console.log(
-      `Full cycles a second, ${count} at once: ${String(rates[(rounds - 1) / 2])} (${range})`,
-    );
+    report(`Full cycles a second, ${count} at once`, rates);
   }
 }

@@ -1,5 +1,6 @@
 // The server's process: the real API, and a reviewer who approves whatever the benchmark names.
 import { packageRoot } from "@/cli/package-root";
+import { saveActionTypes } from "@/lib/action-types/save";
 import { addAgent } from "@/lib/agents/manage-agents";
 import { addPerson } from "@/lib/people/manage-people";
 import { findViewer } from "@/lib/people/standing";
@@ -7,6 +8,7 @@ import { operator } from "@/lib/platform/audit";
 import { closeRuntime, openRuntime } from "@/lib/platform/open-runtime";
 import { decide } from "@/lib/proposals/decide";
 import { listen } from "@/server/http";
+import { account } from "./account";
 
 export interface Ready {
   url: string;
@@ -16,8 +18,16 @@ export interface Ready {
 const [databaseUrl = ""] = process.argv.slice(2);
 await openRuntime({ url: "http://localhost", databaseUrl, secret: "", demo: false, packageRoot });
 
-const email = "reviewer@example.com";
-await addPerson(operator, { email, roles: ["reviewer", "owner"] });
+const { email } = account;
+await addPerson(operator, { ...account, roles: ["reviewer", "owner"] });
+await saveActionTypes(operator, [
+  {
+    type: "bench.batch",
+    fields: {
+      "params.rows": { show: "table", total: "amount", currency: "USD", narrow: "subset" },
+    },
+  },
+]);
 const reviewer = await findViewer({ email });
 if (!reviewer) throw new Error("The reviewer was not added.");
 const keys: string[] = [];

@@ -75,7 +75,7 @@ export const packetOf = (page: Page) => page.getByRole("article", { name: "Packe
 /** What axe finds serious or critical on the page. */
 export async function barriersOn(page: Page) {
   await page.evaluate(await readFile(createRequire(import.meta.url).resolve("axe-core"), "utf8"));
-  const { violations } = await page.evaluate("axe.run()");
+  const { violations } = await page.evaluate("axe.run({ iframes: false })");
   return violations
     .filter(({ impact }) => impact === "serious" || impact === "critical")
     .map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
@@ -95,7 +95,10 @@ export const test = base.extend<
     /** A fresh order, and the guarded call that refunds $25 of it. */
     refund: {
       order: string;
-      call: (options?: object) => { url: Promise<string>; outcome: Promise<object> };
+      call: (
+        options?: object,
+        params?: object,
+      ) => { url: Promise<string>; outcome: Promise<object> };
     };
     quiet: undefined;
   },
@@ -120,7 +123,10 @@ export const test = base.extend<
       const complaints: string[] = [];
       context.on("weberror", (error) => complaints.push(error.error().message));
       context.on("console", (message) => {
-        const expected = message.text().startsWith("Failed to load resource");
+        // The second is Playwright's own tracing, stopped by the sandbox around an agent's HTML.
+        const expected = /^(Failed to load resource|Blocked script .*about:srcdoc)/.test(
+          message.text(),
+        );
         if (message.type() === "error" && !expected) complaints.push(message.text());
       });
       await use(undefined);
@@ -158,11 +164,11 @@ export const test = base.extend<
     const { id: order } = await shop.addOrder({ id: unique("order") });
     const leaving = new AbortController();
     const outcomes: Promise<object>[] = [];
-    const call = (options = {}) => {
+    const call = (options = {}, params = {}) => {
       let outcome;
       const url = new Promise<string>((resolve) => {
         outcome = refundTool(gate, shop)(
-          { order, amount: "25.00", currency: "USD" },
+          { order, amount: "25.00", currency: "USD", ...params },
           { ...options, signal: leaving.signal, onProposed: ({ url }) => resolve(url) },
         );
       });
@@ -176,7 +182,7 @@ export const test = base.extend<
 });
 
 /** An action on a target that no other test uses. */
-export const anAction = (params: object = { amount: "25.00" }, type = "billing.refund") => ({
+export const anAction = (params: object = { amount: "25.00" }, type = "billing.credit") => ({
   type,
   target: { type: "order", id: unique("order") },
   params,

@@ -91,10 +91,10 @@ test("a packet warns of a rejection on the same target by another type", async (
   await reviewer.goto(rejected.url);
   await answer(reviewer, "Reject");
   await reviewer.goto(
-    (await agent.propose({ action: { ...rejected.action, type: "billing.credit" } })).url,
+    (await agent.propose({ action: { ...rejected.action, type: "billing.other" } })).url,
   );
   await expect(packetOf(reviewer)).toContainText("A proposal for this target was rejected");
-  await reviewer.goto((await agent.propose({ action: anAction({}, "billing.credit") })).url);
+  await reviewer.goto((await agent.propose({ action: anAction({}, "billing.other") })).url);
   await expect(packetOf(reviewer)).not.toContainText("was rejected");
 });
 
@@ -134,7 +134,7 @@ test("on a phone, all that an agent wrote is inert, complete and reachable", asy
   }
   await button(reviewer, "Show 308 more items").click();
   await button(reviewer, /^Show the remaining 7,007 characters/).click();
-  await packet.getByText("Link", { exact: true }).click();
+
   await expect(packet.getByText("reader250@example.com")).toBeVisible();
   await expect(packet).toContainText("the-end");
   await expect(packet).toContainText("javascript:alert(1)");

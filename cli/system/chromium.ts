@@ -27,3 +27,13 @@ export async function findOrInstallChromium(): Promise<string> {
     brew: ["--cask", "google-chrome"],
   });
 }
+
+/** Keeps a test's browser off the network and the graphics card. */
+export const chromiumArguments = [
+  "--disable-gpu",
+  "--disable-quic",
+  "--no-first-run",
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+];

@@ -63,7 +63,7 @@ export function DecisionBar({ subject }: { subject: Subject }): ReactNode {
               className={clsx(
                 look
                   ? "min-w-29 @max-3xl:grow @max-3xl:basis-2/5"
-                  : "@max-3xl:grow @max-lg:min-h-9! @max-lg:px-1.5 @max-lg:text-sm",
+                  : "@max-3xl:grow @max-lg:min-h-9! @max-lg:basis-1/4 @max-lg:text-sm",
                 look === "bad" && "@3xl:mr-auto",
               )}
               onClick={() => open(control)}
@@ -90,7 +90,7 @@ function remarkOn({ stage, may, owner, agent, blockUntil }: Subject): ReactNode 
   return (
     blockUntil && (
       <>
-        Until <Time at={blockUntil} />, {agent} is denied if it asks for this again.
+        Until <Time at={blockUntil} />, the {agent} agent is denied if it asks for this again.
       </>
     )
   );

@@ -60,7 +60,7 @@ export function LiveEffect({
   const { environment, notBefore } = sheet.action;
   return (
     <Effect>
-      Let {agent} do this <b>once</b>, in <b>{environment}</b>
+      Let the {agent} agent do this <b>once</b>, in <b>{environment}</b>
       {sheet.facts.length > 0 && ", if the facts still hold"}
       {notBefore && (
         <>
@@ -71,6 +71,12 @@ export function LiveEffect({
       <b>
         <Sentence parts={parts} />
       </b>
+      {sheet.doesNot && (
+        <>
+          {" "}
+          It does not: <Sentence parts={sheet.doesNot} />
+        </>
+      )}
     </Effect>
   );
 }
@@ -107,8 +113,8 @@ export function DraftPanel(props: PanelProps): ReactNode {
       <Effect>
         Accept the content, but <b>not its delivery</b>.{" "}
         {hasDraftHandler
-          ? `${agent} may save it once as a draft.`
-          : `The tool of ${agent} cannot save a draft, so nothing runs at all.`}{" "}
+          ? `The ${agent} agent may save it once as a draft.`
+          : `The ${agent} agent’s tool cannot save a draft, so nothing runs at all.`}{" "}
         Doing it for real takes a new proposal.
       </Effect>
     </GrantPanel>
@@ -119,8 +125,8 @@ export function DryRunPanel(props: PanelProps): ReactNode {
   return (
     <GrantPanel {...props} kind="dry_run">
       <Effect>
-        Let {props.subject.agent} rehearse this once, and <b>not do it</b>. Going live takes a new
-        proposal, whose packet shows what the dry run found.
+        Let the {props.subject.agent} agent rehearse this once, and <b>not do it</b>. Going live
+        takes a new proposal, whose packet shows what the dry run found.
       </Effect>
     </GrantPanel>
   );

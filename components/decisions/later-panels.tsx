@@ -18,7 +18,7 @@ export function RevokePanel(props: PanelProps): ReactNode {
     >
       {stage === "granted" ? (
         <>
-          <Effect>Cancel the grant, so that {agent} cannot run this.</Effect>
+          <Effect>Cancel the grant, so that the {agent} agent cannot run this.</Effect>
           <Reasons />
         </>
       ) : (
@@ -82,8 +82,8 @@ export function LiftBlockPanel(props: PanelProps): ReactNode {
   return (
     <Panel {...props} words={words} send={() => liftBlockAction({ id: props.subject.id })}>
       <Effect>
-        Let {props.subject.agent} propose this again. This proposal stays rejected, and nothing is
-        approved.
+        Let the {props.subject.agent} agent propose this again. This proposal stays rejected, and
+        nothing is approved.
       </Effect>
     </Panel>
   );

@@ -1,5 +1,6 @@
 import {
   useCallback,
+  useDeferredValue,
   useMemo,
   useState,
   type Dispatch,
@@ -10,7 +11,7 @@ import { decideAction } from "@/app/(signed-in)/(review)/actions";
 import { nameOf, type Field } from "@/lib/gate/action-type";
 import type { Json } from "@/lib/gate/json";
 import { currencyOf, formatMoney } from "@/lib/gate/money";
-import { lessened, narrowable, type Narrowing } from "@/lib/gate/narrow";
+import { narrowable, narrowed, type Narrowing } from "@/lib/gate/narrow";
 import { valueAt } from "@/lib/gate/path";
 import { sentenceParts, textOf } from "@/lib/gate/sentence";
 import { typedAmount } from "@/lib/gate/typed-value";
@@ -18,6 +19,7 @@ import type { Sheet } from "@/lib/packet/sheet";
 import { describeTotal } from "../packet/artifacts/totals";
 import { scopeOfSheet } from "../packet/scope-of-sheet";
 import { Input } from "../ui/field";
+import { Effect } from "./confirmation";
 import { LiveEffect, Terms, typedTerms } from "./grant-panels";
 import { ItemPicker, type Unticked } from "./item-picker";
 import { Panel, type PanelProps } from "./panel";
@@ -38,8 +40,9 @@ export function NarrowPanel(props: PanelProps): ReactNode {
     });
     return { lower, keep: Object.fromEntries(keep) };
   }, [lower, unticked, scope]);
-  // Only a preview. The server works it out again, and proves that it is less.
-  const preview = lessened(sheet.type, scope, narrowing);
+  // The gate's own proof, as a preview. The server does it again.
+  const asked = useDeferredValue(narrowing);
+  const preview = useMemo(() => narrowed(sheet.type, scope, asked), [sheet, scope, asked]);
   const parts = sentenceParts(sheet.type, "params" in preview ? { ...scope, ...preview } : scope);
 
   return (
@@ -61,22 +64,24 @@ export function NarrowPanel(props: PanelProps): ReactNode {
             />
           );
         }
-        const [asked, currency] = [valueAt(scope, path), currencyOf(field, scope)];
+        const [amount, currency] = [valueAt(scope, path), currencyOf(field, scope)];
         return (
           <Input
             key={path}
             label={nameOf(sheet.type, path)}
-            hint={`Less than ${formatMoney(asked, currency) ?? typedAmount(asked)}${currency ? `, in ${currency.code}` : ""}.`}
+            hint={`Less than ${formatMoney(amount, currency) ?? typedAmount(amount)}${currency ? `, in ${currency.code}` : ""}.`}
             inputMode="decimal"
             autoComplete="off"
             className="max-w-64"
-            value={lower[path] ?? typedAmount(asked, currency)}
+            value={lower[path] ?? typedAmount(amount, currency)}
             onChange={(event) => setLower({ ...lower, [path]: event.target.value })}
           />
         );
       })}
       {"problem" in preview ? (
-        <p className="text-bad">{preview.problem}</p>
+        <Effect>
+          <span className="text-soft">{preview.problem}</span>
+        </Effect>
       ) : (
         <LiveEffect subject={props.subject} parts={parts} />
       )}

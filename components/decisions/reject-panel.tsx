@@ -33,7 +33,7 @@ export function RejectPanel(props: PanelProps): ReactNode {
       }
     >
       <Effect>
-        Nothing runs. For 24 hours, {agent} is also denied{" "}
+        Nothing runs. For 24 hours, the {agent} agent is also denied{" "}
         <b>
           {wider && !exact ? (
             <>

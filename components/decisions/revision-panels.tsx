@@ -19,8 +19,8 @@ export function RequestRevisionPanel(props: PanelProps): ReactNode {
       }
     >
       <Effect>
-        End this proposal, so <b>nothing runs</b>, and tell {agent} what to change. It may send a
-        revision, which is reviewed afresh.
+        End this proposal, so <b>nothing runs</b>, and tell the {agent} agent what to change. It may
+        send a revision, which is reviewed afresh.
       </Effect>
       <Reasons needed />
     </Panel>
@@ -43,8 +43,8 @@ export function EditPanel(props: PanelProps): ReactNode {
       send={() => decideAction({ kind: "edit", id, digest, edits })}
     >
       <Effect>
-        End this proposal, and have {agent} propose your values instead. <b>Nothing runs</b> until
-        that one is approved, and you are taken to it.
+        End this proposal, and have the {agent} agent propose your values instead.{" "}
+        <b>Nothing runs</b> until that one is approved, and you are taken to it.
       </Effect>
       <div className="grid gap-3 @xl:grid-cols-2">
         {inputs.map((input, index) => (

@@ -45,7 +45,7 @@ export function InboxFilters({ children }: { children: ReactNode }): ReactNode {
         />
         <Button
           small
-          aria-label="Filters"
+          aria-label={chosen > 0 ? `${chosen} Filters` : "Filters"}
           title="Filters"
           aria-expanded={open}
           onClick={() => setOpen(!open)}

@@ -19,7 +19,9 @@ export function FieldRow({
     <div
       className={clsx(
         "grid px-3 py-1.75",
-        wide ? "grid-cols-1 gap-1.5 pb-3" : "grid-cols-[minmax(0,26%)_minmax(0,1fr)] gap-3",
+        wide
+          ? "grid-cols-1 gap-1.5 pb-3"
+          : "grid-cols-[minmax(0,max(28%,6rem))_minmax(0,1fr)] gap-3",
       )}
     >
       <dt className="text-soft">{name}</dt>

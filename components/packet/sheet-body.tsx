@@ -6,7 +6,6 @@ import { Section } from "../ui/page";
 import { Text } from "../ui/text";
 import { Artifacts } from "./artifacts";
 import type { Setting } from "./artifacts/artifact";
-import { ExternalLink } from "./external-link";
 
 const isLabel = ({ field }: Artifact): boolean => field.change === "label";
 
@@ -66,7 +65,18 @@ export function SheetBody({
         {type.policy && (
           <Section title="Governing policy">
             <p>
-              <Text>{type.policy.name}</Text>
+              {type.policy.url ? (
+                <a
+                  href={type.policy.url}
+                  target="_blank"
+                  rel="noopener noreferrer"
+                  className="link"
+                >
+                  <Text>{type.policy.name}</Text>
+                </a>
+              ) : (
+                <Text>{type.policy.name}</Text>
+              )}
               {type.policy.version && (
                 <span className="text-soft">
                   , version <Text>{type.policy.version}</Text>
@@ -74,9 +84,7 @@ export function SheetBody({
               )}
             </p>
             {type.policy.url && (
-              <p className="text-sm">
-                <ExternalLink href={type.policy.url} />
-              </p>
+              <p className="text-sm text-soft">{new URL(type.policy.url).host}</p>
             )}
           </Section>
         )}
@@ -96,8 +104,7 @@ function Condition({ text, truth }: Sheet["conditions"][number]): ReactNode {
     <li className="flex gap-1.5">
       <Icon aria-hidden className={`mt-0.5 size-4 shrink-0 ${tone}`} />
       <span>
-        Requires that <Text>{text}</Text>.{" "}
-        <span className={truth ? "text-soft" : tone}>{remark}</span>
+        Required: <Text>{text}</Text>. <span className={truth ? "text-soft" : tone}>{remark}</span>
       </span>
     </li>
   );

@@ -2,6 +2,7 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import type { Packet } from "@/lib/packet/packet";
 import type { Precedent } from "@/lib/packet/precedents";
+import { editorUrl } from "../action-types/editor-url";
 import { Notice } from "../ui/notice";
 import { Text } from "../ui/text";
 import { Time } from "../ui/time";
@@ -140,7 +141,7 @@ export function Provenance({
 }: {
   packet: Packet;
 }): ReactNode {
-  const href = `/actions/edit?type=${encodeURIComponent(proposal.type)}`;
+  const href = editorUrl(proposal.type);
   const since = typeOutdated && " It keeps that, although there is a newer description.";
   if (typeVersion > 0) {
     return (

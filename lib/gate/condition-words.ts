@@ -30,14 +30,17 @@ export interface Condition extends Comparison {
   item?: string;
 }
 
-/** As in "is at most 400". */
-export function describeComparison({ op, value, other }: Comparison): string {
+const asItIs = (path: string): string => path;
+
+/** As in "is at most 400". `name` says what to call a field. */
+export function describeComparison({ op, value, other }: Comparison, name = asItIs): string {
   if (op === "exists") return value === false ? "is absent" : operatorWords.exists;
   const values = [value].flat().map((one) => (typeof one === "string" ? one : JSON.stringify(one)));
-  return `${operatorWords[op]} ${other ?? values.join(", ")}`;
+  return `${operatorWords[op]} ${other === undefined ? values.join(", ") : name(other)}`;
 }
 
-export function describeCondition(condition: Condition): string {
-  const { field, each, item = "item" } = condition;
-  return `${each ? `${each} ${item} of ${field}` : field} ${describeComparison(condition)}`;
+export function describeCondition(condition: Condition, name = asItIs): string {
+  const { each, item = "item" } = condition;
+  const field = name(condition.field);
+  return `${each ? `${each} ${item} of ${field}` : field} ${describeComparison(condition, name)}`;
 }

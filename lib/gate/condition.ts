@@ -59,6 +59,8 @@ const patterns = new Map<string, RE2JS>();
 /** RE2 takes linear time, whatever the pattern and the text. Throws if it is not a pattern. */
 export function patternOf(source: string): RE2JS {
   const compiled = patterns.get(source) ?? RE2JS.compile(source);
+  // An editor's preview compiles every half-typed pattern.
+  if (patterns.size > 10_000) patterns.clear();
   patterns.set(source, compiled);
   return compiled;
 }

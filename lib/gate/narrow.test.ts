@@ -55,6 +55,8 @@ test("whatever a reviewer types, an accepted narrowing is never wider", () => {
   let accepted = 0;
   const path = fc.constantFrom(
     "params.amount",
+    "params.amount",
+    "params.to",
     "params.to",
     "params.order",
     "params.to.length",

@@ -24,8 +24,8 @@ export function narrowable(type: Definition, scope: unknown): [path: string, fie
   });
 }
 
-/** The params that a reviewer's request gives, not yet proved to be less. */
-export function lessened(
+/** The params that a reviewer's request gives, once they are proved to be less. */
+export function narrowed(
   type: Definition,
   offer: Scope,
   { lower = {}, keep = {} }: Narrowing,
@@ -49,24 +49,15 @@ export function lessened(
         list.filter((_, index) => kept.has(index)),
       );
   }
-  return { params: next.params };
-}
-
-export function narrowed(
-  type: Definition,
-  offer: Scope,
-  request: Narrowing,
-): { params: JsonObject } | { problem: string } {
-  const result = lessened(type, offer, request);
-  const problem = "params" in result && whyNotLess(type, offer, { ...offer, ...result });
-  return problem ? { problem } : result;
+  const problem = whyNotLess(type, offer, next);
+  return problem ? { problem } : { params: next.params };
 }
 
 /** The proof: something changed, and each change is a narrowable field made smaller. */
 export function whyNotLess(type: Definition, before: object, after: object): string | undefined {
   const changes = differences(before, after);
   if (changes.length === 0)
-    return "Nothing is less than before. Lower a value, or approve it as it is.";
+    return "Nothing is less than before yet. Lower a value or untick an item.";
   for (const { path, before: was, after: now } of changes) {
     // A key with a dot in it has the same path as a nested field, and is not that field.
     const narrow =

@@ -86,7 +86,7 @@ export function buildSheet(
       drawnAbove: drawn.includes(row.steps.join(".")),
     })),
     conditions: (type.requires ?? []).map((condition) => ({
-      text: describeCondition(condition),
+      text: describeCondition(condition, (path) => `“${type.fields?.[path]?.name ?? path}”`),
       truth: evaluate(condition, whole),
     })),
     lookAlikes: lookAlikesIn([params, action.target], [facts, familiar]).slice(0, 20),

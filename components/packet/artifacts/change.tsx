@@ -54,12 +54,47 @@ function Change({ before, after, say, budget }: Sides): ReactNode {
         {side(after)} <span className="text-soft">(unchanged)</span>
       </div>
     );
+  if (isShortList(before) && isShortList(after) && !sameItems(before, after))
+    return <ListChange before={before} after={after} />;
   return (
     <div className="flex flex-wrap items-center gap-1.5 *:max-w-full">
-      <del className="rounded bg-bad-wash px-1.25 text-bad">{side(before)}</del>
+      <del className="rounded bg-bad-wash px-1.25 text-bad no-underline">{side(before)}</del>
       <ArrowRight aria-label="becomes" role="img" className="size-3.5 text-soft" />
       <ins className="rounded bg-good-wash px-1.25 text-good no-underline">{side(after)}</ins>
     </div>
+  );
+}
+
+const isShortList = (value: Json | undefined): value is string[] =>
+  Array.isArray(value) && value.length <= 20 && value.every((item) => typeof item === "string");
+
+const sameItems = (a: string[], b: string[]): boolean =>
+  a.every((item) => b.includes(item)) && b.every((item) => a.includes(item));
+
+function ListChange({ before, after }: { before: string[]; after: string[] }): ReactNode {
+  return (
+    <ul className="grid justify-items-start gap-0.5">
+      {after.map((item, index) => (
+        <li key={index}>
+          {before.includes(item) ? (
+            <Value value={item} budget={1} />
+          ) : (
+            <ins className="rounded bg-good-wash px-1.25 text-good no-underline">
+              + <Value value={item} budget={1} />
+            </ins>
+          )}
+        </li>
+      ))}
+      {before
+        .filter((item) => !after.includes(item))
+        .map((item, index) => (
+          <li key={-index - 1}>
+            <del className="rounded bg-bad-wash px-1.25 text-bad no-underline">
+              − <Value value={item} budget={1} />
+            </del>
+          </li>
+        ))}
+    </ul>
   );
 }
 

@@ -8,6 +8,7 @@ import { phraseOf } from "@/lib/gate/sentence";
 import type { Sheet } from "@/lib/packet/sheet";
 import { Disclosure } from "../../ui/disclosure";
 import { LongText, useFolded } from "../../ui/folded";
+import { piecesOf } from "../../ui/hidden-characters";
 import { Tag } from "../../ui/tag";
 import { Text } from "../../ui/text";
 import { scopeOfSheet } from "../scope-of-sheet";
@@ -57,7 +58,13 @@ export function Audience({
   );
 }
 
+/** What commonly keeps something in the source out of the drawing. */
+const concealment =
+  /<(script|style|form|iframe|svg|!--)|\bhidden\b|display\s*:\s*none|(opacity|font-size)\s*:\s*0(?![.\d])/i;
+
 export function Html({ source, document }: { source: string; document: string }): ReactNode {
+  const conceals =
+    concealment.test(source) || piecesOf(source).some((piece) => typeof piece !== "string");
   return (
     <>
       <div className="h-64 resize-y overflow-hidden rounded-lg border bg-white">
@@ -69,11 +76,16 @@ export function Html({ source, document }: { source: string; document: string })
           className="size-full scheme-light"
         />
       </div>
+      {conceals && (
+        <p>
+          <Tag tone="warn">the source holds something that the drawing does not show</Tag>
+        </p>
+      )}
       <Disclosure
+        open={conceals}
         summary={
           <span className="text-sm text-soft">
-            Source. The drawing leaves out scripts, style sheets and remote content, and may hide
-            text.
+            Source. The drawing scrolls, and leaves out scripts, style sheets and remote content.
           </span>
         }
       >
