@@ -1,5 +1,6 @@
 import { describe, expect } from "vitest";
-import { describeType, eventsOf, sql, test } from "./fixtures";
+import { saveActionTypes } from "@/lib/action-types/save";
+import { describeType, eventsOf, newPerson, sql, test } from "./fixtures";
 import { refundAction } from "./raw-agent";
 
 const type = "news.send";
@@ -292,4 +293,21 @@ test("a secret appears in no sentence and no message", async ({ agent, reviewer 
   const said = await sql("SELECT body FROM contents WHERE name <> 'request'");
   expect(JSON.stringify(said)).toContain("(secret)");
   expect(JSON.stringify(said)).not.toMatch(/NEW|OLD|MOVED/);
+});
+
+test("an owner describes what only their agents use, and an admin what others' agents use", async ({
+  agent,
+  reviewer,
+}) => {
+  await agent.propose();
+  const stranger = await newPerson("stranger", ["owner"]);
+  const definition = { type: refundAction.type };
+  await expect(saveActionTypes(stranger, [definition])).rejects.toThrow(
+    "Other people's agents also use",
+  );
+  for (const author of [reviewer, await newPerson("admin", ["admin"])]) {
+    expect(await saveActionTypes(author, [definition], { dryRun: true })).toMatchObject([
+      { change: "added" },
+    ]);
+  }
 });

@@ -18,7 +18,6 @@ export function InboxRow({
   open: boolean;
   gone: boolean;
 }): ReactNode {
-  const rehearsed = row.revises?.mode === "dry_run" && row.revises.status === "succeeded";
   const item = useRef<HTMLLIElement>(null);
   useEffect(() => {
     if (open) item.current?.scrollIntoView({ block: "nearest" });
@@ -40,7 +39,8 @@ export function InboxRow({
         <span className="flex flex-wrap items-center gap-x-2 gap-y-1 text-sm text-soft">
           <span className="wrap-anywhere">{row.agent}</span>
           <EnvironmentTag environment={row.environment} />
-          {row.revises && (rehearsed ? <Tag tone="good">dry run passed</Tag> : <Tag>revision</Tag>)}
+          {row.lineage === "rehearsed" && <Tag tone="good">dry run passed</Tag>}
+          {row.lineage === "revision" && <Tag>revision</Tag>}
           {row.status !== "pending" && <StatusTag status={row.status} mode={row.mode} />}
           <span className="ml-auto">
             {row.deadline ? <TimeLeft until={row.deadline} /> : <Time at={row.createdAt} />}

@@ -34,7 +34,7 @@ export function PacketView({ packet }: { packet: Packet }): ReactNode {
       <article
         tabIndex={0}
         aria-label="Packet"
-        className="@container relative min-h-0 flex-1 overflow-y-auto -outline-offset-2"
+        className="@container relative min-h-0 flex-1 overflow-y-auto outline-none focus-visible:shadow-[inset_0_2px_var(--color-accent)]"
       >
         <div className="mx-auto grid max-w-5xl grid-cols-1 gap-5 p-4 md:px-9 md:py-6">
           <Header sheet={sheet} agent={agent.name} lead={<BackToInbox />} clock={clock} />

@@ -43,7 +43,10 @@ export function saveActionTypes(
       planOf(author, revision, stored.get(revision.type), owners),
     );
     const changes = plans.filter(({ change }) => change !== "unchanged");
-    for (const plan of changes) await requireSameEffects(tx, plan);
+    for (const plan of changes) {
+      await requireOwnCalls(tx, author, plan);
+      await requireSameEffects(tx, plan);
+    }
     if (dryRun) return plans;
 
     await tx.actionType.createMany({
@@ -98,6 +101,22 @@ function planOf(
     after: withOwner(definition, nameAmong(owners, ownerId)),
     ownerId,
   };
+}
+
+/** A description governs every agent's packets, so one owner cannot claim what others' agents use. */
+async function requireOwnCalls(
+  tx: Transaction,
+  author: Author,
+  { type, change }: Plan,
+): Promise<void> {
+  if (change !== "added" || author.kind !== "person" || mayEdit(author, null)) return;
+  const callers = await tx.agent.findMany({ where: { proposals: { some: { type } } } });
+  if (callers.every((agent) => mayEdit(author, agent.ownerPersonId ?? agent.ownerTeamId))) return;
+  throw new Fault(
+    "forbidden",
+    `Other people's agents also use ${type}, so ask an admin to describe it first and make you its owner.`,
+    { type },
+  );
 }
 
 /** Open proposals keep their effect keys, so with new ones an unknown outcome would block nothing. */

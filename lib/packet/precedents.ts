@@ -15,11 +15,14 @@ export type Precedents = Partial<
   Record<"alreadyDone" | "sameEffectDone" | "rejected" | "unresolved", Precedent>
 >;
 
-type Keys = Pick<Proposal, "status" | "effectKey" | "actionKey" | "targetKey" | "marks">;
+type Keys = Pick<
+  Proposal,
+  "agentId" | "status" | "effectKey" | "actionKey" | "targetKey" | "marks"
+>;
 
 export async function precedentsOf(
   viewer: Standing,
-  { status, effectKey, actionKey, targetKey, marks }: Keys,
+  { agentId, status, effectKey, actionKey, targetKey, marks }: Keys,
 ): Promise<Precedents> {
   if (!isWaiting(status)) return {};
   const now = new Date();
@@ -46,7 +49,7 @@ export async function precedentsOf(
     latest({ ...executed, endedAt: null, status: "unknown" }),
     latest({
       blockUntil: { gt: now },
-      ...(targetKey ? { targetKey } : { blockMarks: { hasSome: marks } }),
+      ...(targetKey ? { targetKey } : { agentId, blockMarks: { hasSome: marks } }),
     }),
   ]);
   return {

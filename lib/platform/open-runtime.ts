@@ -10,7 +10,6 @@ export async function openRuntime(config: Config): Promise<void> {
   const log = createLog();
   const pool = new pg.Pool({
     connectionString: config.databaseUrl,
-    max: 16,
     connectionTimeoutMillis: 10_000,
     // Prisma's adapter reads every timestamp as UTC, whatever offset the server sent.
     // eslint-disable-next-line @typescript-eslint/no-misused-promises -- pg awaits this hook

@@ -18,8 +18,8 @@ export interface Row {
   environment: string;
   createdAt: string;
   deadline: string | null;
-  /** What came of the proposal that this one revises. */
-  revises?: { status: Status; mode: Mode };
+  /** `rehearsed` if it revises a dry run of the identical action, and that succeeded. */
+  lineage?: "revision" | "rehearsed";
 }
 
 const nothing = { id: { in: [] } };
@@ -57,7 +57,7 @@ export async function findRows(
         createdAt: true,
         deadline: true,
       },
-      ...{ revisesId: true, agent: { select: { name: true } } },
+      ...{ revisesId: true, actionKey: true, agent: { select: { name: true } } },
     },
     orderBy,
     take,
@@ -67,19 +67,23 @@ export async function findRows(
     proposals.map(({ id }) => id),
   );
   const revisedIds = proposals.flatMap(({ revisesId }) => revisesId ?? []);
-  const revised =
+  const rehearsals =
     revisedIds.length === 0
       ? []
       : await runtime().db.proposal.findMany({
-          where: { id: { in: revisedIds } },
-          select: { id: true, status: true, mode: true },
+          where: { id: { in: revisedIds }, mode: "dry_run", status: "succeeded" },
+          select: { id: true, actionKey: true },
         });
-  return proposals.map(({ agent, createdAt, deadline, revisesId, ...row }) => ({
+  return proposals.map(({ agent, createdAt, deadline, revisesId, actionKey, ...row }) => ({
     ...row,
     sentence: sentences.get(row.id) ?? "",
     agent: agent.name,
     createdAt: createdAt.toISOString(),
     deadline: deadline?.toISOString() ?? null,
-    revises: revised.find(({ id }) => id === revisesId),
+    lineage: rehearsals.some((one) => one.id === revisesId && one.actionKey === actionKey)
+      ? "rehearsed"
+      : revisesId
+        ? "revision"
+        : undefined,
   }));
 }

@@ -26,7 +26,7 @@ const surroundings = `
     SELECT json_build_object('id', b.id, 'feedback', (SELECT c.body::json FROM contents c
       WHERE c."proposalId" = b.id AND c.name = 'feedback' ORDER BY c.version DESC LIMIT 1))
     FROM proposals b
-    WHERE b."blockUntil" > now() AND b."blockMarks" && p.marks AND b."blockMarks" <@ p.marks
+    WHERE b."agentId" = p."agentId" AND b."blockUntil" > now() AND b."blockMarks" <@ p.marks
     ORDER BY b."blockUntil" DESC LIMIT 1) END,
   'lastTurn', (SELECT json_build_object('turn', e.turn, 'status', e.status,
       'lapsed', e.deadline <= now())

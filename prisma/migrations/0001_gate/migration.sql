@@ -192,7 +192,7 @@ CREATE INDEX "proposals_agentId_idx" ON "proposals"("agentId") WHERE ("endedAt" 
 
 CREATE INDEX "proposals_deadline_idx" ON "proposals"("deadline") WHERE (deadline IS NOT NULL);
 
-CREATE INDEX "proposals_blockMarks_idx" ON "proposals" USING GIN ("blockMarks") WHERE ("blockUntil" IS NOT NULL);
+CREATE INDEX "proposals_agentId_blockUntil_idx" ON "proposals"("agentId", "blockUntil") WHERE ("blockUntil" IS NOT NULL);
 
 CREATE INDEX "proposals_targetKey_idx" ON "proposals"("targetKey") WHERE ("blockUntil" IS NOT NULL);
 
