@@ -21,14 +21,16 @@ test("an agent's HTML is drawn, but runs nothing, loads nothing and leads nowher
   await once(watcher.listen(0, "127.0.0.1"), "listening");
   const host = `127.0.0.1:${watcher.address().port}`;
   const html = `<link rel="preconnect" href="http://${host}"><meta http-equiv="refresh" content="0;url=http://${host}">
-    <h1 style="color: rgb(1, 2, 3)">Sale</h1><script>fetch("http://${host}")</script><img src="http://${host}/pixel.gif">
+    <h1 style="color: transparent; font-style: italic">Sale</h1><script>fetch("http://${host}")</script><img src="http://${host}/pixel.gif">
     <a href="http://${host}/go">your bank</a>`;
   try {
     await reviewer.goto(
       (await agent.propose({ action: anAction({ html }), note: `![x](http://${host}/x.png)` })).url,
     );
     const frame = packetOf(reviewer).locator("iframe").contentFrame();
-    await expect(frame.getByRole("heading")).toHaveCSS("color", "rgb(1, 2, 3)");
+    await expect(frame.getByRole("heading")).toHaveCSS("color", "rgb(0, 0, 0)");
+    await expect(frame.getByRole("heading")).toHaveCSS("font-style", "italic");
+    await expect(packetOf(reviewer)).toContainText(`Its links lead to: ${host}`);
     await expect(frame.locator("body")).toContainText(`image from ${host}, not loaded`);
     await expect(frame.getByText("your bank")).toHaveAttribute("data-host", host);
     await frame.getByText("your bank").click();

@@ -41,7 +41,10 @@ export async function startPages({
   });
   const { default: next } = await import("next");
   const app = next({ dev, dir: packageRoot, hostname: ownHost, port, webpack: true, quiet: !dev });
-  await app.prepare();
+  // Next.js reports on reading its config, however quiet it is told to be.
+  const { log } = console;
+  if (!dev) console.log = () => undefined;
+  await app.prepare().finally(() => (console.log = log));
   const render = app.getRequestHandler();
 
   const handle: RequestListener = (request, response) => {

@@ -311,3 +311,12 @@ test("an owner describes what only their agents use, and an admin what others' a
     ]);
   }
 });
+
+test("a new label does not get round a rejection", async ({ agent, reviewer }) => {
+  await describeType({ type, fields });
+  const propose = (subject, label) =>
+    agent.propose({ action: { type, params: { subject, label } } });
+  await reviewer.reject(await propose("Wipe it all", "take1"));
+  expect((await propose("Wipe it all", "take2")).status).toBe("denied");
+  expect((await propose("Keep it all", "take1")).status).toBe("pending");
+});

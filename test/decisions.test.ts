@@ -250,3 +250,58 @@ test("rejecting several covers exactly the ids and digests given", async ({ agen
   );
   expect(statuses).toEqual(["rejected", "rejected", "pending", "pending"]);
 });
+
+test("rejecting twins together counts them all", async ({ agent, reviewer }) => {
+  const proposals = await Promise.all(["a", "b", "c"].map((key) => agent.propose({ key })));
+  expect(await rejectMany(reviewer, { proposals })).toEqual({ rejected: 3, passedOver: 0 });
+});
+
+test("an edited amount is read in the edited currency, and nothing untyped is altered", async ({
+  agent,
+  reviewer,
+}) => {
+  await describeType({
+    type: "billing.refund",
+    fields: { "params.amount": { show: "money", currency: "params.currency", minorUnits: true } },
+  });
+  const proposal = await agent.propose({
+    action: withParams({ amount: 2500, mixed: "a\nb\r\n", limit: null }),
+  });
+  const edit = (changes) =>
+    reviewer.edit(proposal, {
+      edits: Object.entries(changes).map(([key, text]) => ({ steps: [key], text })),
+    });
+
+  await expect(edit({ mixed: "a\nB\n" })).rejects.toThrow("cannot be edited");
+  await expect(edit({ limit: "5" })).rejects.toThrow("cannot be edited");
+  await expect(edit({ amount: "30", currency: "yen" })).rejects.toThrow("known currency");
+  await edit({ amount: "3000", currency: "JPY" });
+  expect((await agent.get(proposal)).feedback.params).toMatchObject({
+    amount: 3000,
+    currency: "JPY",
+  });
+});
+
+test("a call with no key learns of an edit, until its revision has ended", async ({
+  agent,
+  reviewer,
+}) => {
+  const first = await agent.propose();
+  await reviewer.edit(first, answers.edit);
+  expect(await agent.propose()).toMatchObject({
+    id: first.id,
+    feedback: { params: { amount: "5" } },
+  });
+
+  const revision = await agent.propose({ action: withParams({ amount: "5" }), revises: first.id });
+  expect((await agent.propose()).revisedBy).toBe(revision.id);
+  await agent.call("POST", `/proposals/${revision.id}/withdraw`);
+  expect((await agent.propose()).status).toBe("pending");
+});
+
+test("a count is narrowed to a whole number", async ({ agent, reviewer }) => {
+  await describeType({ type: "billing.refund", fields: { "params.amount": { narrow: "lower" } } });
+  const proposal = await agent.propose({ action: withParams({ amount: 10 }) });
+  await expect(reviewer.narrow(proposal, lower("2.5"))).rejects.toThrow("whole number");
+  expect(await reviewer.narrow(proposal, lower("2"))).toBe("narrowed");
+});

@@ -27,22 +27,24 @@ async function rowsOf(line: string): Promise<string[][]> {
 const onlyALink = /^https:\/\/approvals\.example\.com\/\S+\n$/;
 
 test("a person is added, changed and disabled", async () => {
-  const added = await run("user add ada@example.com --name Ada --role reviewer,owner --team ops");
+  const added = await run(
+    "user add owner@example.com --name Owner --role reviewer,owner --team ops",
+  );
   expect(added.stdout).toMatch(onlyALink);
   expect(await rowsOf("user list")).toEqual([
-    ["ada@example.com", "Ada", "reviewer,owner", "ops", "active"],
+    ["owner@example.com", "Owner", "reviewer,owner", "ops", "active"],
   ]);
 
-  expect((await run("user link ada@example.com")).stdout).toMatch(onlyALink);
-  await run("user update ada@example.com --role auditor --no-team");
-  await run("user disable ada@example.com");
+  expect((await run("user link owner@example.com")).stdout).toMatch(onlyALink);
+  await run("user update owner@example.com --role auditor --no-team");
+  await run("user disable owner@example.com");
   expect(await rowsOf("user list")).toEqual([
-    ["ada@example.com", "Ada", "auditor", "-", "disabled"],
+    ["owner@example.com", "Owner", "auditor", "-", "disabled"],
   ]);
 });
 
 test("a password comes from one line of standard input, and then there is no link", async () => {
-  const add = "user add ada@example.com --role admin --password-stdin";
+  const add = "user add owner@example.com --role admin --password-stdin";
 
   expect(await run(add, "")).toMatchObject({ code: 1 });
   expect(await run(add, "a long first line\nand another\n")).toMatchObject({ code: 1 });
@@ -53,9 +55,9 @@ test("a password comes from one line of standard input, and then there is no lin
 });
 
 test("an agent's key is all of standard output, and warnings go elsewhere", async () => {
-  await run("user add ada@example.com --role owner");
+  await run("user add owner@example.com --role owner");
 
-  const added = await run("agent add support --owner ada@example.com");
+  const added = await run("agent add support --owner owner@example.com");
   const replaced = await run("agent new-key support");
 
   expect(added.stdout).toMatch(/^\S+\n$/);
@@ -65,7 +67,7 @@ test("an agent's key is all of standard output, and warnings go elsewhere", asyn
 });
 
 test("an agent is paused and resumed", async () => {
-  await run("user add ada@example.com --role reviewer,owner --team ops");
+  await run("user add owner@example.com --role reviewer,owner --team ops");
   await run("agent add support --owner ops");
 
   await run("agent pause support");
@@ -75,11 +77,11 @@ test("an agent is paused and resumed", async () => {
 });
 
 test.for([
-  ["user add ada@example.com --role boss", "reviewer, owner, auditor, admin"],
-  ["user add ada --role admin", "email"],
-  ["user update ada@example.com", "Say what to change"],
-  ["user disable ada@example.com", "Nobody has the email"],
-  ["agent add support --owner ada@example.com", "neither an active person nor a team"],
+  ["user add owner@example.com --role boss", "reviewer, owner, auditor, admin"],
+  ["user add owner --role admin", "email"],
+  ["user update owner@example.com", "Say what to change"],
+  ["user disable owner@example.com", "Nobody has the email"],
+  ["agent add support --owner owner@example.com", "neither an active person nor a team"],
   ["agent pause support", "No agent is named support"],
 ])("`%s` is refused in one line", async ([line, reason]) => {
   const { code, stdout, stderr } = await run(line);

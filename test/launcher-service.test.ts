@@ -14,7 +14,7 @@ import {
   type Settings,
 } from "./launcher-process";
 
-const addAda = ["user", "add", "ada@example.com", "--role", "reviewer"];
+const addAda = ["user", "add", "owner@example.com", "--role", "reviewer"];
 
 async function installation(name = "data") {
   const folder = join(await scratchFolder(), name);
@@ -64,7 +64,7 @@ test.for([
   if (database) process.kill((await postgresPid(folder))!, "SIGKILL");
 
   const service = await start(settings);
-  expect((await countersign(["user", "list"], settings)).stdout).toContain("ada@example.com");
+  expect((await countersign(["user", "list"], settings)).stdout).toContain("owner@example.com");
   expect(await readFile(join(folder, "secret"), "utf8")).toBe(secret);
 
   expect((await service.signal("SIGTERM")).stdout).not.toContain("token=");
@@ -114,7 +114,7 @@ test("data of a PostgreSQL version that is not installed is refused, and left in
 
   expect(refused.code).toBe(1);
   expect(refused.stderr).toMatch(/^PostgreSQL 99.*is missing.*postgresql[-@]99\n$/);
-  expect((await countersign(["user", "list"], settings)).stdout).toContain("ada@example.com");
+  expect((await countersign(["user", "list"], settings)).stdout).toContain("owner@example.com");
 });
 
 test("a busy port gets one line, and serves once free; DATABASE_URL needs no files", async () => {

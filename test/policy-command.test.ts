@@ -59,7 +59,7 @@ test("a dry run shows the difference and stores nothing", async () => {
 });
 
 test("an export applies as unchanged, in both formats, even after an owner has left", async () => {
-  const { email } = await newPerson("ada", ["owner"], ["finance"]);
+  const { email } = await newPerson("owner", ["owner"], ["finance"]);
   await apply(`${refund}
   - type: "007"
     owner: ${email}

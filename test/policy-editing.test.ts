@@ -13,20 +13,20 @@ const save = (author, basedOn, settings = {}) =>
 
 describe("who may edit", () => {
   for (const [who, roles, teams, owner, allowed] of [
-    ["its owner", ["owner"], [], "ada@example.com", true],
-    ["its owner without the role", ["reviewer", "auditor"], [], "ada@example.com", false],
+    ["its owner", ["owner"], [], "editor@example.com", true],
+    ["its owner without the role", ["reviewer", "auditor"], [], "editor@example.com", false],
     ["an owner in its team", ["owner"], ["finance"], "finance", true],
     ["an owner outside its team", ["owner"], ["ops"], "finance", false],
     ["an owner, when it belongs to the admins", ["owner"], [], undefined, false],
     ["an admin", ["admin"], [], "finance", true],
   ] as const) {
     test(`${who}: ${allowed ? "yes" : "no"}`, async () => {
-      await newPerson("grace", ["owner"], ["finance"]);
-      const ada = await newPerson("ada", [...roles], [...teams]);
+      await newPerson("colleague", ["owner"], ["finance"]);
+      const editor = await newPerson("editor", [...roles], [...teams]);
       await describeType({ type, owner });
 
-      expect((await openActionType(ada, type)).editable).toBe(allowed);
-      const saving = save(ada, 1, { owner: ada.email });
+      expect((await openActionType(editor, type)).editable).toBe(allowed);
+      const saving = save(editor, 1, { owner: editor.email });
       if (allowed) expect(await saving).toEqual({ value: { type, version: 2, change: "updated" } });
       else await expect(saving).rejects.toThrow("Only its owner or an admin");
     });
@@ -35,7 +35,7 @@ describe("who may edit", () => {
   test("an owner first describes a type in their own name, and not in another's", async ({
     reviewer,
   }) => {
-    const { email } = await newPerson("grace", ["owner"]);
+    const { email } = await newPerson("colleague", ["owner"]);
     await expect(save(reviewer, 0, { owner: email })).rejects.toThrow("Only its owner");
     await save(reviewer, 0);
     expect((await listActionTypes(reviewer)).described).toEqual([

@@ -3,7 +3,7 @@ import { mostEdits } from "@/lib/gate/edit";
 import type { Json } from "@/lib/gate/json";
 import { currencyOf } from "@/lib/gate/money";
 import { valueAt, type Steps } from "@/lib/gate/path";
-import { typedAmount } from "@/lib/gate/typed-value";
+import { isEditable, typedAmount } from "@/lib/gate/typed-value";
 import type { Sheet } from "@/lib/packet/sheet";
 import { scopeOfSheet } from "../packet/scope-of-sheet";
 
@@ -27,17 +27,18 @@ function* inputsOf(sheet: Sheet, steps: Steps, value: Json): Generator<Editable>
   const field = sheet.type.fields?.[path] ?? {};
   const input = { steps, name: nameOf(sheet.type, path) };
   const currency = field.show === "money" ? currencyOf(field, scopeOfSheet(sheet)) : undefined;
+  if (!isEditable(value) || value === null) return;
   if (typeof value === "number" || (currency && typeof value === "string")) {
     yield {
       ...input,
       kind: "number",
       text: typedAmount(value, currency),
-      hint: currency && `In ${currency.code}.`,
+      hint: currency && "In the currency’s main unit, such as dollars and not cents.",
     };
   } else if (typeof value === "boolean") {
     yield { ...input, kind: "yes-no", text: String(value) };
-  } else if (value === null || typeof value === "string") {
-    const text = value ?? "";
+  } else if (typeof value === "string") {
+    const text = value;
     yield { ...input, kind: text.length > 80 || /[\r\n]/.test(text) ? "long" : "text", text };
   } else if (Array.isArray(value) && value.every((item) => isLine(item, value[0]))) {
     const lines = value.map((item) => (typeof item === "string" ? item : typedAmount(item)));
@@ -52,10 +53,14 @@ function* inputsOf(sheet: Sheet, steps: Steps, value: Json): Generator<Editable>
 export function editableIn(sheet: Sheet): { inputs: Editable[]; left: string[] } {
   const inputs: Editable[] = [];
   const left: string[] = [];
-  for (const { steps, name, view } of sheet.params.filter((row) => row.view !== "default")) {
+  for (const { steps, name, view, holdsSecrets } of sheet.params.filter(
+    (row) => row.view !== "default",
+  )) {
     const own: Editable[] = [];
     const value =
-      view === "secret" || steps.length < 2 ? undefined : valueAt(scopeOfSheet(sheet), steps);
+      view === "secret" || holdsSecrets || steps.length < 2
+        ? undefined
+        : valueAt(scopeOfSheet(sheet), steps);
     for (const input of value === undefined ? [] : inputsOf(sheet, steps.slice(1), value)) {
       if (own.push(input) > mostPerField) break;
     }

@@ -8,12 +8,15 @@ import { Text } from "../ui/text";
 
 export type Unticked = ReadonlySet<number>;
 
+const mostFields = 12;
+
 function labelOf(item: Json): string {
   if (!isObject(item)) return phraseOf(item);
-  return Object.entries(item)
-    .slice(0, 5)
-    .map(([key, value]) => `${phraseOf(key)} ${phraseOf(value)}`)
-    .join(" · ");
+  const fields = Object.entries(item)
+    .slice(0, mostFields)
+    .map(([key, value]) => `${phraseOf(key)} ${phraseOf(value)}`);
+  const rest = Object.keys(item).length - fields.length;
+  return [...fields, ...(rest > 0 ? [`and ${rest} more fields, shown above`] : [])].join(" · ");
 }
 
 const Item = memo(function Item({
@@ -35,6 +38,7 @@ const Item = memo(function Item({
         checked={ticked}
         onChange={() => tick([position], !ticked)}
       />
+      <span className="text-soft tabular-nums">{position + 1}.</span>
       <span className={ticked ? "" : "text-soft line-through"}>
         <Text>{labelOf(item)}</Text>
       </span>

@@ -58,7 +58,7 @@ export function EditPanel(props: PanelProps): ReactNode {
       </div>
       {left.length > 0 && (
         <p className="text-sm text-soft">
-          Kept as they are, being secret or too large for a form:{" "}
+          Kept as they are, being secret, empty or not fit for a form:{" "}
           <Text>{left.join(", ").slice(0, 500)}</Text>.
         </p>
       )}

@@ -5,12 +5,14 @@ import type { Field } from "@/lib/gate/action-type";
 import { describeComparison } from "@/lib/gate/condition-words";
 import { currencyOf, formatMoney } from "@/lib/gate/money";
 import type { Changed } from "@/lib/packet/revision";
-import type { Artifact, Sheet } from "@/lib/packet/sheet";
+import type { Artifact } from "@/lib/packet/artifacts";
+import type { Sheet } from "@/lib/packet/sheet";
 import { LongText } from "../ui/folded";
 import { Tag } from "../ui/tag";
 import { ArtifactView, wideViews, type Setting } from "./artifacts/artifact";
 import { Compared } from "./artifacts/change";
 import { Code } from "./artifacts/code";
+import { Secret } from "./artifacts/secret";
 import { FieldRow, FieldTable } from "./field-table";
 import { scopeOfSheet } from "./scope-of-sheet";
 import { Absent } from "./value";
@@ -47,6 +49,7 @@ export function Artifacts({ rows, ...setting }: { rows: Artifact[] } & Setting):
             ) : (
               <ArtifactView artifact={artifact} share={shareOf(rows)} {...setting} />
             )}
+            {artifact.holdsSecrets && <Secret id={setting.openAs} field={steps.join(".")} />}
             {leeway(field) && <p className="text-sm text-warn">{leeway(field)}</p>}
           </FieldRow>
         );

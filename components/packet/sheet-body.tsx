@@ -1,6 +1,7 @@
 import { Check, CircleHelp, X } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Artifact, Sheet } from "@/lib/packet/sheet";
+import type { Artifact } from "@/lib/packet/artifacts";
+import type { Sheet } from "@/lib/packet/sheet";
 import { Notice } from "../ui/notice";
 import { Section } from "../ui/page";
 import { Text } from "../ui/text";
@@ -115,9 +116,14 @@ export function SheetWarnings({ sheet: { lookAlikes, conditions } }: { sheet: Sh
   const unchecked = conditions.filter(({ truth }) => truth === undefined);
   return (
     <>
-      {lookAlikes.length > 0 && (
+      {lookAlikes.incomplete && (
+        <Notice tone="warn">
+          <b>It names too many domains</b> to check them all for look-alikes.
+        </Notice>
+      )}
+      {lookAlikes.found.length > 0 && (
         <Notice tone="bad">
-          {lookAlikes.map(({ domain, ascii, resembles }) => (
+          {lookAlikes.found.slice(0, 10).map(({ domain, ascii, resembles }) => (
             <p key={domain}>
               <b>Look-alike domain: </b>
               <code className="font-mono tracking-wider">
@@ -141,6 +147,7 @@ export function SheetWarnings({ sheet: { lookAlikes, conditions } }: { sheet: Sh
               .
             </p>
           ))}
+          {lookAlikes.found.length > 10 && <p>And {lookAlikes.found.length - 10} more.</p>}
         </Notice>
       )}
       {unchecked.length > 0 && (

@@ -1,5 +1,6 @@
 import type { Comparison, Condition } from "./condition-words";
 import type { JsonObject } from "./json";
+import { withValueAt } from "./path";
 
 export const impacts = ["read", "reversible", "irreversible"] as const;
 export type Impact = (typeof impacts)[number];
@@ -77,4 +78,19 @@ export function fieldsOf(
 /** A field's name for people: its own, or its key. */
 export function nameOf({ fields }: Definition, path: string): string {
   return fields?.[path]?.name ?? path.slice(path.indexOf(".") + 1);
+}
+
+/** Where a parameter's present value is: under the nearest `before`, or else at its own key. */
+export function beforePathOf({ fields = {} }: Definition, steps: string[]): string[] {
+  for (let depth = steps.length; depth > 1; depth--) {
+    const before = fields[steps.slice(0, depth).join(".")]?.before;
+    if (before) return [...before.split("."), ...steps.slice(depth)];
+  }
+  return ["facts", ...steps.slice(1)];
+}
+
+/** A copy without the fields of these kinds. */
+export function without<Root>(type: Definition, root: Root, ...kinds: Field["change"][]): Root {
+  const left = fieldsOf(type, ({ change }) => kinds.includes(change));
+  return left.reduce((rest, [path]) => withValueAt(rest, path, undefined), root);
 }

@@ -1,5 +1,5 @@
 import type { Action } from "./action";
-import type { Definition } from "./action-type";
+import { without, type Definition } from "./action-type";
 import { mayRevoke, type Standing } from "./authority";
 import type { Feedback } from "./content";
 import { identifiersOf, spelling } from "./identifiers";
@@ -10,7 +10,8 @@ import { amend, refuse, type Verdict } from "./verdict";
 /** A rejection blocks everything on the same subject, or only this exact request. */
 export type BlockScope = "subject" | "exact";
 
-function marks(agentId: string, action: Action, type: Definition): Record<BlockScope, string[]> {
+function marks(agentId: string, proposed: Action, type: Definition): Record<BlockScope, string[]> {
+  const action = without(type, proposed, "label");
   const { environment, target, params } = action;
   const mark = (...parts: unknown[]): string => keyOf(agentId, action.type, environment, ...parts);
   const exact = [mark("exact", target, params)];
@@ -23,9 +24,9 @@ function marks(agentId: string, action: Action, type: Definition): Record<BlockS
   return { exact, subject: subject.length > 0 ? subject : exact };
 }
 
-/** With the guessed identifiers too, so that describing a type does not undo its blocks. */
+/** With those of an undescribed type too, so that describing a type does not undo its blocks. */
 export function marksOf(agentId: string, action: Action, type: Definition): string[] {
-  const versions = type.identity ? [type, { type: type.type }] : [type];
+  const versions = (type.identity ?? type.fields) ? [type, { type: type.type }] : [type];
   return [
     ...new Set(
       versions.flatMap((version) => Object.values(marks(agentId, action, version)).flat()),

@@ -4,7 +4,7 @@ import { compare } from "./condition";
 import { differences, type Difference } from "./differences";
 import type { Json } from "./json";
 import { isWithin, valueAt, withValueAt } from "./path";
-import { secretMark, secretPaths } from "./scope";
+import { secretMark, secretsIn } from "./secrets";
 
 function mayDiffer(
   field: Field,
@@ -47,7 +47,9 @@ export function discreetDifferences(
   before: unknown,
   after: unknown,
 ): Difference[] {
-  const secrets = [...secretPaths(type, before), ...secretPaths(type, after)];
+  const secrets = [before, after]
+    .flatMap((side) => secretsIn(type, side))
+    .map(({ steps }) => steps.join("."));
   return differences(before, after).map((difference) => {
     const { path } = difference;
     const secret = secrets.some((one) => isWithin(path, one) || isWithin(one, path));

@@ -18,17 +18,22 @@ export function edited(
   scope: Scope,
   edits: Edit[],
 ): { params: JsonObject } | { problem: string } {
+  const placed = edits.map((edit) => {
+    const path = ["params", ...edit.steps].join(".");
+    const field = type.fields?.[path];
+    return { ...edit, path, money: field?.show === "money" ? field : undefined };
+  });
   let { params } = scope;
-  for (const { steps, text } of edits) {
-    const path = ["params", ...steps].join(".");
+  // Amounts come last, so that each is read in its currency as that has been edited.
+  for (const { steps, text, path, money } of placed.toSorted(
+    (a, b) => Number(!b.money) - Number(!a.money),
+  )) {
     const was = valueAt(scope.params, steps);
     if (was === undefined) return { problem: `The action has no ${path}. Reload the page.` };
-    const field = type.fields?.[path];
-    const reading = readValue(
-      text,
-      was,
-      field?.show === "money" ? currencyOf(field, scope) : undefined,
-    );
+    const currency = money && currencyOf(money, { ...scope, params });
+    if (money?.minorUnits && !currency)
+      return { problem: `${nameOf(type, path)} needs a known currency, such as USD.` };
+    const reading = readValue(text, was, currency);
     if ("problem" in reading) return { problem: `${nameOf(type, path)} ${reading.problem}.` };
     params = withValueAt(params, steps, reading.value);
   }

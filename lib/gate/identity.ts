@@ -1,10 +1,10 @@
 import { hash } from "node:crypto";
 import type { Action, Facts, Mode } from "./action";
-import { fieldsOf, type ActionType, type Definition } from "./action-type";
+import { without, type ActionType, type Definition } from "./action-type";
 import { spelling } from "./identifiers";
 import { canonical } from "./json";
 import { keyOf } from "./key";
-import { valueAt, withValueAt } from "./path";
+import { valueAt } from "./path";
 
 /** What a reviewer decides on. It detects change and proves nobody's identity. */
 export function digestOf(
@@ -12,10 +12,7 @@ export function digestOf(
   type: ActionType,
   offer: { action: Action; facts: Facts; mode: Mode },
 ): string {
-  const { facts } = fieldsOf(type, ({ change }) => change && change !== "material").reduce(
-    (rest, [path]) => withValueAt(rest, path, undefined),
-    { facts: offer.facts },
-  );
+  const { facts } = without(type, { facts: offer.facts }, "recheck", "label");
   const { action, mode } = offer;
   return hash("sha256", canonical({ agent, action, facts, mode, actionTypeVersion: type.version }));
 }

@@ -5,7 +5,7 @@ import { canonical, type Json, type JsonObject } from "./json";
 import { currencyOf } from "./money";
 import { valueAt, withValueAt } from "./path";
 import type { Scope } from "./scope";
-import { readAmount } from "./typed-value";
+import { readAmount, typedAmount } from "./typed-value";
 
 /** What a reviewer asks for: amounts as typed, and for lists the positions of the items to keep. */
 export interface Narrowing {
@@ -35,8 +35,12 @@ export function narrowed(
   let next = offer;
   for (const [path, text] of Object.entries(lower)) {
     const was = valueAt(offer, path);
-    const reading = readAmount(text, was, currencyOf(type.fields?.[path] ?? {}, offer));
+    const field = type.fields?.[path] ?? {};
+    const reading = readAmount(text, was, currencyOf(field, offer));
     if ("problem" in reading) return { problem: `${nameOf(type, path)} ${reading.problem}.` };
+    const isCount = field.show !== "money" && /^\d+$/.test(typedAmount(was));
+    if (isCount && !Number.isInteger(Number(reading.value)))
+      return { problem: `${nameOf(type, path)} must be a whole number.` };
     if (!decimalOf(was)?.eq(decimalOf(reading.value) ?? 0))
       next = withValueAt(next, path, reading.value);
   }

@@ -2,7 +2,7 @@ import type { ActionType } from "./action-type";
 import { requirementsOf } from "./authority";
 import { blockedFeedback, marksOf } from "./block";
 import { whyOrphaned } from "./catch-up";
-import { defaultReviewSeconds, later, secondsIn } from "./clocks";
+import { day, defaultReviewSeconds, later, secondsIn } from "./clocks";
 import type { Claims, Content, Feedback, Request } from "./content";
 import { describeDifferences } from "./differences";
 import { discreetDifferences } from "./drift";
@@ -85,7 +85,7 @@ export function propose(
       return loosens ? { refusal: otherPrerequisite } : { joins: earlier };
     }
     revisesId = earlier.proposal.id;
-  } else if (earlier && isOpen(earlier.proposal.status)) {
+  } else if (earlier && (isOpen(earlier.proposal.status) || awaitsRevision(earlier))) {
     return { joins: earlier };
   }
   const refusal =
@@ -94,6 +94,14 @@ export function propose(
     paused(arrival) ??
     tooManyOpen(arrival);
   return refusal ? { refusal } : create(arrival, { ...draft, revisesId }, submission);
+}
+
+/** A call that polls without a key must learn of an edit, or it would ask for the old action again. */
+function awaitsRevision({ proposal, revision, now }: Snapshot): boolean {
+  const recent = proposal.endedAt !== null && now < later(proposal.endedAt, day);
+  return (
+    proposal.status === "revision_requested" && recent && (!revision || isOpen(revision.status))
+  );
 }
 
 const otherPrerequisite: Refusal = {

@@ -2,7 +2,8 @@ import type { Definition, Field } from "./action-type";
 import { isObject, type Json } from "./json";
 import { currencyOf, formatMoney } from "./money";
 import { valueAt } from "./path";
-import { withoutSecrets, type Scope } from "./scope";
+import type { Scope } from "./scope";
+import { withoutSecrets } from "./secrets";
 
 /** The owner's words, or with a `path` a value that the agent supplied. */
 export interface Part {
@@ -12,7 +13,8 @@ export interface Part {
 
 export const placeholder = /\{([^{}]*)\}/g;
 const longestValue = 80;
-const tellingKeys = ["command", "to", "recipient", "email", "path", "file", "url", "id"];
+/** Not a URL or a command, which may hold a token that nobody has yet marked secret. */
+const tellingKeys = ["to", "recipient", "email", "path", "file", "id"];
 
 /** The whole value is always in the packet below, so here it may end in an ellipsis. */
 function shortened(text: string): string {

@@ -36,15 +36,21 @@ export function readAmount(text: string, like: Json | undefined, currency?: Curr
     : { problem: "has more digits than a JSON number holds" };
 }
 
+/** Null has no type to keep, and mixed line ends would not come back from a browser as they were. */
+export function isEditable(value: Json): boolean {
+  if (typeof value !== "string") return value !== null;
+  return !value.includes("\r") || !/\r(?!\n)|(?<!\r)\n/.test(value);
+}
+
 /** Text from a form, as a value of the same type as the one that it replaces. */
 export function readValue(text: string, like: Json, currency?: Currency): Reading {
   if (typeof like === "number" || (currency && decimalOf(like)))
     return readAmount(text, like, currency);
   if (typeof like === "boolean") return { value: text === "true" };
+  if (!isEditable(like)) return { problem: "cannot be edited as text" };
   // A browser sends every line end as \n, whichever the text had.
   if (typeof like === "string")
-    return { value: like.includes("\r\n") ? text.replace(/\r?\n/g, "\r\n") : text };
-  if (like === null) return { value: text };
+    return { value: like.includes("\r") ? text.replace(/\r?\n/g, "\r\n") : text };
   if (!Array.isArray(like)) return { problem: "cannot be edited as text" };
   const lines = text
     .split("\n")

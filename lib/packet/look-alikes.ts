@@ -8,12 +8,18 @@ export interface LookAlike {
   resembles?: string;
 }
 
+export interface LookAlikes {
+  found: LookAlike[];
+  /** There were too many domains to check them all. */
+  incomplete: boolean;
+}
+
 const wellKnown = [
   ...["example.com", "gmail.com", "google.com", "outlook.com", "hotmail.com", "microsoft.com"],
   ...["icloud.com", "apple.com", "yahoo.com", "proton.me", "amazon.com", "paypal.com"],
   ...["stripe.com", "github.com", "gitlab.com", "slack.com", "dropbox.com", "linkedin.com"],
 ];
-const mostDomains = 2000;
+const mostDomains = 12_000;
 /** After an @ or a //, or as a whole value. */
 const domainPattern = /(?:@|\/\/|^)([\p{L}\p{N}\p{M}-]{1,63}(?:\.[\p{L}\p{N}\p{M}-]{1,63}){1,8})/gu;
 
@@ -41,7 +47,7 @@ const mixesScripts = (label: string): boolean =>
   /\p{sc=Latin}/u.test(label) && /[\p{sc=Cyrillic}\p{sc=Greek}\p{sc=Armenian}]/u.test(label);
 
 /** The domains in `value` that pass for one in `familiar`, for a well-known one, or mix alphabets. */
-export function lookAlikesIn(value: unknown, familiar: unknown): LookAlike[] {
+export function lookAlikesIn(value: unknown, familiar: unknown): LookAlikes {
   const readable = (domain: string): string => domainToUnicode(domain) || domain.toLowerCase();
   const known = new Map(
     [...distinctDomains(familiar).map(readable), ...wellKnown].map((domain) => [
@@ -49,7 +55,8 @@ export function lookAlikesIn(value: unknown, familiar: unknown): LookAlike[] {
       domain,
     ]),
   );
-  return distinctDomains(value).flatMap((domain) => {
+  const domains = distinctDomains(value);
+  const found = domains.flatMap((domain) => {
     const name = readable(domain);
     const endings = name.split(".").map((_, index, labels) => labels.slice(index).join("."));
     const resembles = endings
@@ -61,4 +68,5 @@ export function lookAlikesIn(value: unknown, familiar: unknown): LookAlike[] {
       { domain, resembles, ascii: ascii && ascii !== domain.toLowerCase() ? ascii : undefined },
     ];
   });
+  return { found, incomplete: domains.length === mostDomains };
 }

@@ -1,5 +1,5 @@
 import { definitionOf, latestVersion } from "@/lib/action-types/versions";
-import type { Definition } from "@/lib/gate/action-type";
+import { without, type Definition } from "@/lib/gate/action-type";
 import { mayDecide, mayRevoke, owns } from "@/lib/gate/authority";
 import { isBlocking } from "@/lib/gate/block";
 import type { Claims, Content, Outcome, Request } from "@/lib/gate/content";
@@ -9,6 +9,7 @@ import { identifiersOf } from "@/lib/gate/identifiers";
 import { offeredAction, offeredScope } from "@/lib/gate/offer";
 import type { Proposal } from "@/lib/gate/proposal";
 import { scopeOf } from "@/lib/gate/scope";
+import { withSecretsOf } from "@/lib/gate/secrets";
 import type { Snapshot } from "@/lib/gate/snapshot";
 import { namesOf } from "@/lib/people/names";
 import type { Viewer } from "@/lib/people/standing";
@@ -18,7 +19,7 @@ import { contentOf } from "@/lib/proposals/contents";
 import { findRows, type Row } from "@/lib/proposals/rows";
 import { freshness, precedentsOf, type Freshness, type Precedents } from "./precedents";
 import { changesBetween, revisionOf, type Changed, type Revision } from "./revision";
-import { buildSheet, withSecretsOf, type Sheet } from "./sheet";
+import { buildSheet, type Sheet } from "./sheet";
 import { timelineOf, type Moment } from "./timeline";
 
 export const mostInRun = 20;
@@ -79,6 +80,7 @@ export async function loadPacket(viewer: Viewer, id: string): Promise<Packet> {
     linkedTo(viewer, s),
     revisionOf(viewer, s, [type]),
   ]);
+  const visible = withoutRestricted(claims);
   const offer = offeredScope(s);
   const asked = feedback?.params ? { ...offer, params: feedback.params } : offer;
   return {
@@ -86,7 +88,7 @@ export async function loadPacket(viewer: Viewer, id: string): Promise<Packet> {
     sheet: buildSheet(
       type,
       { action: offeredAction(s), facts: request.facts },
-      { familiar: viewer.email },
+      { familiar: viewer.email, links: visible.evidence?.map(({ url }) => url) },
     ),
     typeVersion: actionType.version,
     typeOutdated: type.latest > actionType.version,
@@ -94,7 +96,7 @@ export async function loadPacket(viewer: Viewer, id: string): Promise<Packet> {
     run: request.run,
     modes: request.modes,
     agent: { ...agent, owner: names.get(agent.owner) ?? "" },
-    claims: withoutRestricted(claims),
+    claims: visible,
     feedback: feedback && { code: feedback.code, message: feedback.message },
     reviewerChanges: changesBetween(type, scopeOf(request), asked),
     drifted: executed ? changesBetween(type, offer, scopeOf(executed)) : [],
@@ -102,7 +104,13 @@ export async function loadPacket(viewer: Viewer, id: string): Promise<Packet> {
     contradiction: content.contradiction,
     idempotencyKey: executionView(s)?.idempotencyKey,
     ...{ revision, timeline, precedents, linked },
-    identifiers: [...new Set(identifiersOf(request.action, actionType).map(([path]) => path))],
+    identifiers: [
+      ...new Set(
+        identifiersOf(without(actionType, request.action, "label"), actionType).map(
+          ([path]) => path,
+        ),
+      ),
+    ],
     blocking: isBlocking(s),
     grantSeconds: grantSecondsOf(s),
     may: {

@@ -3,7 +3,7 @@ import type { Evidence } from "@/lib/gate/content";
 import { offeredScope } from "@/lib/gate/offer";
 import { valueAt } from "@/lib/gate/path";
 import { reveal, type RestrictedPart } from "@/lib/gate/reveal";
-import { secretPaths } from "@/lib/gate/scope";
+import { secretsIn } from "@/lib/gate/secrets";
 import type { Snapshot } from "@/lib/gate/snapshot";
 import type { PersonActor } from "@/lib/platform/audit";
 import { Fault } from "@/lib/platform/fault";
@@ -46,7 +46,11 @@ export function revealSecret(
 ): Promise<string> {
   return open(actor, id, { field }, async (s) => {
     const scope = offeredScope(s);
-    const isSecret = secretPaths(await keeperOfSecrets(s), scope).includes(field);
-    return isSecret ? JSON.stringify(valueAt(scope, field)) : undefined;
+    const named = secretsIn(await keeperOfSecrets(s), scope).filter(
+      ({ steps }) => steps.join(".") === field,
+    );
+    // A key with a dot in it and a nested field can share a name. Both are then shown.
+    const values = [...new Set(named.map(({ steps }) => valueAt(scope, steps)))];
+    return JSON.stringify(values.length > 1 ? values : values[0]);
   });
 }

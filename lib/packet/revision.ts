@@ -3,12 +3,13 @@ import { mayRead } from "@/lib/gate/authority";
 import type { Outcome } from "@/lib/gate/content";
 import { differences } from "@/lib/gate/differences";
 import { child } from "@/lib/gate/path";
-import { scopeOf, withoutSecrets, type Scope } from "@/lib/gate/scope";
+import { scopeOf, type Scope } from "@/lib/gate/scope";
+import { withoutSecrets, withSecretsOf } from "@/lib/gate/secrets";
 import type { Snapshot } from "@/lib/gate/snapshot";
 import type { Viewer } from "@/lib/people/standing";
 import { loadSnapshot } from "@/lib/proposals/snapshot";
-import { withSecretsOf } from "./sheet";
-import { comparisonOf, type Comparison } from "./views";
+
+import { comparisonOf, drawingDeadline, type Comparison } from "./views";
 
 const longestChain = 10;
 const mostChanges = 100;
@@ -33,6 +34,7 @@ export interface Revision {
 
 export function changesBetween(type: Definition, before: Scope, after: Scope): Changed[] {
   const [old, next] = [withoutSecrets(type, before), withoutSecrets(type, after)];
+  const deadline = drawingDeadline();
   const differs = (a: unknown, b: unknown): boolean => differences(a, b).length > 0;
   const keysOf = (a: object, b: object): string[] => [
     ...new Set([...Object.keys(a), ...Object.keys(b)]),
@@ -47,7 +49,7 @@ export function changesBetween(type: Definition, before: Scope, after: Scope): C
         path,
         name: nameOf(type, path),
         field,
-        comparison: visible ? comparisonOf(was, now, field) : undefined,
+        comparison: visible ? comparisonOf(was, now, field, deadline) : undefined,
       };
     };
     if (root === "params" || root === "facts") {

@@ -118,7 +118,9 @@ describe("look-alike domains", () => {
     ["to@0urshop.example", "ourshop.example"],
     ["x@bаnk.example", undefined],
   ])("%s is flagged", (text, resembles) => {
-    expect(lookAlikesIn({ deep: [text] }, "me@ourshop.example")).toMatchObject([{ resembles }]);
+    expect(lookAlikesIn({ deep: [text] }, "me@ourshop.example").found).toMatchObject([
+      { resembles },
+    ]);
   });
 
   test.each([
@@ -130,18 +132,123 @@ describe("look-alike domains", () => {
     "notes.txt",
     "25.00",
   ])("%s is not", (text) => {
-    expect(lookAlikesIn(text, "me@ourshop.example")).toEqual([]);
+    expect(lookAlikesIn(text, "me@ourshop.example").found).toEqual([]);
   });
 });
 
-test("HTML keeps its text and look, and loses whatever runs, loads or leads away", () => {
-  const html =
+test("HTML keeps all its text, and loses whatever runs, loads, hides or leads away", () => {
+  const { document: html, hosts } =
     safeHtml(`<link rel="dns-prefetch" href="//a.invalid"><meta http-equiv="refresh" content="0;url=//a.invalid">
-    <script>1</script><p style="color:red" onclick="1">Hi</p><img src="https://b.invalid/p.gif" alt="<i>">
+    <script>1</script><textarea>Wire it</textarea><p style="color:#fff;font-style:italic;display:none" onclick="1">Hi</p><img src="https://b.invalid/p.gif" alt="<i>">
     <a href="https://bank.example@c.invalid/" data-host="bank.example">bank.example</a><iframe src="//a.invalid"></iframe>`);
   const body = html.slice(html.indexOf("</style>"));
-  expect(body).toContain('<p style="color:red">Hi</p>');
+  expect(body).toContain('Wire it<p style="font-style:italic">Hi</p>');
+  expect(hosts).toEqual(["c.invalid"]);
   expect(body).toContain("[image from b.invalid, not loaded] &lt;i&gt;");
   expect(body).toContain('data-host="c.invalid"');
   expect(body).not.toMatch(/a\.invalid|href|src=|script|onclick/);
+});
+
+test("too many domains to check is said, and HTML too costly to draw is shown as its source", () => {
+  const addresses = (count) => [
+    ...Array.from({ length: count }, (_, n) => `a@host${n}.example`),
+    "a@paypa1.com",
+  ];
+  expect(lookAlikesIn(addresses(9999), [])).toMatchObject({
+    found: [{ resembles: "paypal.com" }],
+    incomplete: false,
+  });
+  expect(lookAlikesIn(addresses(20_000), []).incomplete).toBe(true);
+  expect(views(sheetOf({ html: "<b>".repeat(60_000) + "</i>".repeat(60_000) }))).toEqual([
+    "html:code",
+  ]);
+  expect(textDiff("a\nb", "a\nc", 0).map(({ kind }) => kind)).toEqual(["removed", "added"]);
+});
+
+test("a secret is masked under a `before`, behind a dotted key and in a list's items, and nothing else is", () => {
+  const fields = {
+    "params.record": { before: "facts.current" },
+    "params.record.password": { secret: true },
+    "params.db.password": { secret: true },
+    "params.users.password": { secret: true },
+    "facts.content": { secret: true },
+  };
+  const params = {
+    record: { name: "B", password: "HIDDEN" },
+    "db.password": "HIDDEN",
+    users: [{ to: "a@exarnple.com", password: "HIDDEN" }],
+    content: "new",
+  };
+  const sheet = sheetOf(
+    params,
+    { fields },
+    { current: { name: "A", password: "HIDDEN" }, content: "HIDDEN" },
+  );
+
+  expect(JSON.stringify(sheet)).not.toContain("HIDDEN");
+  expect(views(sheet).sort()).toEqual([
+    "content:text",
+    "db.password:secret",
+    "record.name:change",
+    "record.password:secret",
+    "users:table",
+  ]);
+  expect(sheet.params.find(({ name }) => name === "users").holdsSecrets).toBe(true);
+  expect(sheet.facts.filter(({ view }) => view === "secret")).toMatchObject([
+    { drawnAbove: false },
+    { drawnAbove: false },
+  ]);
+  expect(sheet.lookAlikes.found).toHaveLength(1);
+});
+
+test("a comparison hides no change of currency or type, and keeps its field's warnings", () => {
+  const fields = {
+    "params.amount": { show: "money", currency: "params.currency", minorUnits: true },
+    "params.url": { show: "link" },
+  };
+  const params = {
+    amount: 2500,
+    currency: "USD",
+    url: "https://a@b.invalid",
+    command: "a && b",
+    flags: [false],
+  };
+  const rowsAgainst = (currency) =>
+    sheetOf(params, { fields }, { amount: 2500, currency, url: "", command: "a", flags: ["false"] })
+      .params;
+
+  expect(rowsAgainst("USD")[0].view).toBe("change");
+  expect(rowsAgainst("JPY")).toMatchObject([
+    { view: "money" },
+    { also: "link" },
+    { view: "change" },
+    { also: "command" },
+    {
+      segments: [
+        { kind: "removed", text: '"false"' },
+        { kind: "added", text: "false" },
+      ],
+    },
+  ]);
+});
+
+test("a default is announced through $ref, allOf and a list's items", () => {
+  const schema = {
+    $defs: {
+      options: {
+        allOf: [{ properties: { force: { default: true } } }, { $ref: "#/$defs/options" }],
+      },
+    },
+    properties: {
+      options: { $ref: "#/$defs/options" },
+      rows: { items: { $ref: "#/$defs/options" } },
+    },
+  };
+  const defaults = (params) =>
+    views(sheetOf(params, { schema })).filter((row) => row.endsWith("default"));
+  expect(defaults({ options: {}, rows: [{ force: false }, {}, {}] })).toEqual([
+    "options.force:default",
+    "rows.force:default",
+  ]);
+  expect(defaults({ options: { force: false }, rows: [{ force: false }] })).toEqual([]);
 });

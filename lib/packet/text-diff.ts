@@ -20,7 +20,7 @@ function linesOf(before: string, after: string): [string[], string[]] {
 }
 
 /** The positions at which the two lists have the same line. */
-function matches(old: string[], next: string[]): [number, number][] {
+function matches(old: string[], next: string[], timeout: number): [number, number][] {
   // A line that only one side has can match nothing. Without those, most rewrites are trivial.
   const shared = (lines: string[], other: Set<string>): number[] =>
     [...lines.keys()].filter((index) => other.has(lines[index] ?? ""));
@@ -31,7 +31,7 @@ function matches(old: string[], next: string[]): [number, number][] {
   for (const { added, removed, count } of diffArrays(left, right, {
     comparator,
     maxEditLength: mostMoves,
-    timeout: 200,
+    timeout,
   }) ?? []) {
     for (let n = 0; n < count && !added && !removed; n++)
       found.push([left[l + n] ?? 0, right[r + n] ?? 0]);
@@ -41,7 +41,8 @@ function matches(old: string[], next: string[]): [number, number][] {
   return found;
 }
 
-export function textDiff(before: string, after: string): Segment[] {
+/** If `milliseconds` do not suffice, every line is removed and added. */
+export function textDiff(before: string, after: string, milliseconds = Infinity): Segment[] {
   const [old, next] = linesOf(before, after);
   const segments: Segment[] = [];
   function add(kind: Segment["kind"], lines: string[]): void {
@@ -51,7 +52,10 @@ export function textDiff(before: string, after: string): Segment[] {
     else segments.push({ kind, text: lines.join("\n") });
   }
   let [from, to] = [0, 0];
-  for (const [a, b] of [...matches(old, next), [old.length, next.length] as const]) {
+  for (const [a, b] of [
+    ...(milliseconds > 0 ? matches(old, next, milliseconds) : []),
+    [old.length, next.length] as const,
+  ]) {
     add("removed", old.slice(from, a));
     add("added", next.slice(to, b));
     add("same", old.slice(a, a + 1));

@@ -3,7 +3,8 @@ import { actionTypeOf, definitionOf, latestVersion } from "@/lib/action-types/ve
 import type { Definition } from "@/lib/gate/action-type";
 import type { Standing } from "@/lib/gate/authority";
 import { isObject, type Json } from "@/lib/gate/json";
-import { scopeOf, secretPaths, withoutSecrets } from "@/lib/gate/scope";
+import { scopeOf } from "@/lib/gate/scope";
+import { secretsIn, withoutSecrets } from "@/lib/gate/secrets";
 import { callsSeen, type Call, type SeenCall } from "./calls-seen";
 import { sampleCall } from "./sample-call";
 
@@ -35,7 +36,7 @@ export async function previewCall(person: Standing, draft: Definition): Promise<
   // Masked before the draft meets it, since a condition or a pattern could spell a secret out.
   const scope = scopeOf(seen);
   const { facts, ...action } = alsoSecret.reduce((rest, type) => withoutSecrets(type, rest), scope);
-  const isWhole = alsoSecret.every((type) => secretPaths(type, scope).length === 0);
+  const isWhole = alsoSecret.every((type) => secretsIn(type, scope).length === 0);
   return {
     call: { action, facts },
     source: { id, agent, at },

@@ -5,7 +5,7 @@ import { child, valueAt } from "@/lib/gate/path";
 import { placeholder } from "@/lib/gate/sentence";
 import type { Call } from "./calls-seen";
 
-const addresses = ["ada@example.com", "grace@example.com"];
+const addresses = ["first@example.com", "second@example.com"];
 
 const samples: Record<Display, Json> = {
   text: "Sample text",

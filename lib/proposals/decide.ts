@@ -8,7 +8,7 @@ import * as execution from "@/lib/gate/execution";
 import { settledStatuses, type Status } from "@/lib/gate/proposal";
 import type { PersonActor } from "@/lib/platform/audit";
 import { isFault } from "@/lib/platform/fault";
-import { changeAsPerson } from "./change";
+import { changeAsPerson, readProposal } from "./change";
 
 const note = z
   .string()
@@ -81,6 +81,12 @@ export async function rejectMany(
       rejected++;
     } catch (error) {
       if (!isFault(error)) throw error;
+      // The twin of one just rejected has been denied by its block, which is the same answer.
+      if (
+        error.code === "conflict" &&
+        (await readProposal(actor, seen.id)).proposal.status === "denied"
+      )
+        rejected++;
     }
   }
   return { rejected, passedOver: proposals.length - rejected };

@@ -4,7 +4,8 @@ import type { JsonObject } from "@/lib/gate/json";
 import { currencyOf, formatMoney } from "@/lib/gate/money";
 import { valueAt } from "@/lib/gate/path";
 import { momentOf } from "@/lib/gate/clocks";
-import type { Artifact, Sheet } from "@/lib/packet/sheet";
+import type { Artifact } from "@/lib/packet/artifacts";
+import type { Sheet } from "@/lib/packet/sheet";
 import { Time } from "../../ui/time";
 import { ExternalLink } from "../external-link";
 import { scopeOfSheet } from "../scope-of-sheet";
@@ -59,13 +60,18 @@ export function ArtifactView({
     case "diff":
     case "change":
       return (
-        <Compared
-          comparison={artifact}
-          share={share}
-          say={(amount) =>
-            field.show === "money" ? formatMoney(amount, currencyOf(field, scope)) : undefined
-          }
-        />
+        <>
+          <Compared
+            comparison={artifact}
+            share={share}
+            say={(amount) =>
+              field.show === "money" ? formatMoney(amount, currencyOf(field, scope)) : undefined
+            }
+          />
+          {artifact.also && (
+            <ArtifactView artifact={{ ...artifact, view: artifact.also }} {...{ share, sheet }} />
+          )}
+        </>
       );
     case "money":
       return <Money {...{ value, field, scope }} />;
@@ -98,7 +104,7 @@ export function ArtifactView({
     case "body":
       return <div className="rounded-lg bg-page px-3 py-2">{plain}</div>;
     case "html":
-      return <Html source={value as string} document={artifact.document} />;
+      return <Html source={value as string} drawing={artifact} />;
     case "attachments":
       return <Attachments files={value as JsonObject[]} />;
     case "text":

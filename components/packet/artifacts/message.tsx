@@ -5,6 +5,7 @@ import { describeComparison } from "@/lib/gate/condition-words";
 import type { Json, JsonObject } from "@/lib/gate/json";
 import { valueAt } from "@/lib/gate/path";
 import { phraseOf } from "@/lib/gate/sentence";
+import type { Drawing } from "@/lib/packet/safe-html";
 import type { Sheet } from "@/lib/packet/sheet";
 import { Disclosure } from "../../ui/disclosure";
 import { LongText, useFolded } from "../../ui/folded";
@@ -24,7 +25,7 @@ export function Audience({
   field: Field;
   sheet: Sheet;
 }): ReactNode {
-  if (Array.isArray(value)) {
+  if (Array.isArray(value) || (typeof value === "string" && /^[^\s@*]+@[^\s@*]+$/.test(value))) {
     return (
       <>
         <p>
@@ -58,24 +59,25 @@ export function Audience({
   );
 }
 
-/** What commonly keeps something in the source out of the drawing. */
-const concealment =
-  /<(script|style|form|iframe|svg|!--)|\bhidden\b|display\s*:\s*none|(opacity|font-size)\s*:\s*0(?![.\d])/i;
-
-export function Html({ source, document }: { source: string; document: string }): ReactNode {
-  const conceals =
-    concealment.test(source) || piecesOf(source).some((piece) => typeof piece !== "string");
+export function Html({ source, drawing }: { source: string; drawing: Drawing }): ReactNode {
+  const conceals = drawing.partial || piecesOf(source).some((piece) => typeof piece !== "string");
   return (
     <>
       <div className="h-64 resize-y overflow-hidden rounded-lg border bg-white">
         <iframe
           sandbox=""
-          srcDoc={document}
+          srcDoc={drawing.document}
           referrerPolicy="no-referrer"
           title="The agent’s HTML, drawn in a sandbox"
           className="size-full scheme-light"
         />
       </div>
+      {drawing.hosts.length > 0 && (
+        <p>
+          <span className="text-soft">Its links lead to:</span>{" "}
+          <LongText first={500}>{drawing.hosts.join(", ")}</LongText>
+        </p>
+      )}
       {conceals && (
         <p>
           <Tag tone="warn">the source holds something that the drawing does not show</Tag>
@@ -85,7 +87,7 @@ export function Html({ source, document }: { source: string; document: string })
         open={conceals}
         summary={
           <span className="text-sm text-soft">
-            Source. The drawing scrolls, and leaves out scripts, style sheets and remote content.
+            Source. The drawing scrolls, and leaves out colours, sizes, scripts and remote content.
           </span>
         }
       >

@@ -9,7 +9,7 @@ import { LongText, useFolded } from "../../ui/folded";
 import { counted } from "../../ui/words";
 import { StatusTag } from "../status";
 import { Absent, Value } from "../value";
-import { describeTotal } from "./totals";
+import { describeTotal, mixesCurrencies } from "./totals";
 import { useFound } from "./use-found";
 
 const mostColumns = 8;
@@ -87,7 +87,10 @@ export function Table({
 }): ReactNode {
   const { layout, total } = useMemo(() => {
     const keys = [...new Set(rows.flatMap((row) => Object.keys(row)))];
-    const money = { column: field.total, currency: currencyOf(field, scope) };
+    const money = {
+      column: field.total,
+      currency: mixesCurrencies(rows, field, scope) ? undefined : currencyOf(field, scope),
+    };
     return {
       layout: { columns: keys.slice(0, mostColumns), overflows: keys.length > mostColumns, money },
       total: describeTotal(rows, field, scope),
