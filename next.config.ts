@@ -8,5 +8,6 @@ export default {
   typescript: { ignoreBuildErrors: true },
   // An edit can be as large as a proposal.
   experimental: { serverActions: { bodySizeLimit: "5mb" } },
+  rewrites: () => Promise.resolve([{ source: "/favicon.ico", destination: "/icon.svg" }]),
   serverExternalPackages: ["rate-limiter-flexible"],
 } satisfies NextConfig;

@@ -30,6 +30,18 @@ test("the list is live and soonest first, and holds still under the pointer", as
   await expect(reviewer).toHaveTitle("(2) History · Countersign");
 });
 
+test("keys pressed faster than packets load each count", async ({ reviewer, agent }) => {
+  const proposals = [];
+  for (let n = 0; n < 4; n++) proposals.push(await agent.propose({ action: anAction() }));
+  await expect(rowsOf(reviewer)).toHaveCount(4);
+  let release;
+  const slow = new Promise((resolve) => (release = resolve));
+  await reviewer.route("**/proposals/*", (route) => slow.then(() => route.continue()));
+  for (const key of "jjjjk") await reviewer.keyboard.press(key);
+  release();
+  await expect(reviewer).toHaveURL(proposals[2].url);
+});
+
 test("views, search and filters live in the address", async ({ reviewer, agent }) => {
   const granted = await agent.propose({ action: anAction() });
   const staged = await agent.propose({ action: { ...anAction(), environment: "staging" } });

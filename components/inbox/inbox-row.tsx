@@ -1,11 +1,24 @@
 import clsx from "clsx";
-import Link from "next/link";
+import Link, { useLinkStatus } from "next/link";
 import { useEffect, useRef, type ReactNode } from "react";
 import type { Row } from "@/lib/proposals/rows";
 import { EnvironmentTag, StatusTag } from "../packet/status";
 import { Tag } from "../ui/tag";
 import { Text } from "../ui/text";
 import { Time, TimeLeft } from "../ui/time";
+
+/** The packet on screen stays until the next has come, so the wait shows on its row. */
+function Opening(): ReactNode {
+  return (
+    useLinkStatus().pending && (
+      <span
+        role="status"
+        aria-label="Loading"
+        className="absolute inset-y-0 left-0 w-0.75 bg-accent motion-safe:animate-pulse"
+      />
+    )
+  );
+}
 
 export function InboxRow({
   row,
@@ -29,7 +42,7 @@ export function InboxRow({
         prefetch={false}
         aria-current={open ? "true" : undefined}
         className={clsx(
-          "grid grid-cols-1 gap-1 px-4 py-3 -outline-offset-2",
+          "relative grid grid-cols-1 gap-1 px-4 py-3 -outline-offset-2",
           open ? "bg-accent-wash shadow-[inset_3px_0_var(--color-accent)]" : "hover:bg-page",
         )}
       >
@@ -46,6 +59,7 @@ export function InboxRow({
             {row.deadline ? <TimeLeft until={row.deadline} /> : <Time at={row.createdAt} />}
           </span>
         </span>
+        <Opening />
       </Link>
     </li>
   );

@@ -1,6 +1,6 @@
 import { Keyboard } from "lucide-react";
 import { useRouter } from "next/navigation";
-import { useRef, type ReactNode } from "react";
+import { useEffect, useRef, type ReactNode } from "react";
 import { decisionWords } from "../decisions/words";
 import { Button } from "../ui/button";
 import { useShortcuts } from "../ui/use-shortcuts";
@@ -22,12 +22,19 @@ export function Shortcuts({ ids }: { ids: string[] }): ReactNode {
   const { openId, hrefOf } = useInbox();
   const help = useRef<HTMLDialogElement>(null);
 
+  // Keys can come faster than packets, so each step goes on from the last one asked for.
+  const heading = useRef<string>(undefined);
+  useEffect(() => {
+    heading.current = undefined;
+  }, [openId]);
+
   function move(by: number): void {
-    const place = ids.indexOf(openId ?? "");
+    const place = ids.indexOf(heading.current ?? openId ?? "");
     const id = ids[place < 0 ? 0 : place + by];
     // Leaving would discard what has been typed into an open panel.
     if (!id || document.querySelector("main form")) return;
     if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+    heading.current = id === openId ? undefined : id;
     router.push(hrefOf(id));
   }
   useShortcuts({

@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent } from "react";
+import { useEffectEvent, useLayoutEffect } from "react";
 
 /** Single keys, ignored while held down, while typing, and while a dialog is open. */
 export function useShortcuts(shortcuts: Record<string, () => void>): void {
@@ -11,7 +11,8 @@ export function useShortcuts(shortcuts: Record<string, () => void>): void {
     event.preventDefault();
     act();
   });
-  useEffect(() => {
+  // Before the first paint, or a quick key after moving to a packet would be lost.
+  useLayoutEffect(() => {
     const listener = (event: KeyboardEvent): void => onKeyDown(event);
     document.addEventListener("keydown", listener);
     return () => document.removeEventListener("keydown", listener);

@@ -3,7 +3,7 @@ import { without, type Definition } from "./action-type";
 import { mayRevoke, type Standing } from "./authority";
 import type { Feedback } from "./content";
 import { identifiersOf, spelling } from "./identifiers";
-import { keyOf } from "./key";
+import { keyOf, paramsKeyOf } from "./key";
 import type { Snapshot, Surroundings } from "./snapshot";
 import { amend, refuse, type Verdict } from "./verdict";
 
@@ -14,7 +14,7 @@ function marks(agentId: string, proposed: Action, type: Definition): Record<Bloc
   const action = without(type, proposed, "label");
   const { environment, target, params } = action;
   const mark = (...parts: unknown[]): string => keyOf(agentId, action.type, environment, ...parts);
-  const exact = [mark("exact", target, params)];
+  const exact = [mark("exact", target, paramsKeyOf(params))];
   const subject = target
     ? [mark("target", target.type, spelling(target.id))]
     : identifiersOf(action, type).map(([path, value]) =>

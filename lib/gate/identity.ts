@@ -3,7 +3,7 @@ import type { Action, Facts, Mode } from "./action";
 import { without, type ActionType, type Definition } from "./action-type";
 import { spelling } from "./identifiers";
 import { canonical } from "./json";
-import { keyOf } from "./key";
+import { keyOf, paramsKeyOf } from "./key";
 import { valueAt } from "./path";
 
 /** What a reviewer decides on. It detects change and proves nobody's identity. */
@@ -24,7 +24,11 @@ export function effectKeyOf(action: Action, { identity = [] }: Definition): stri
   return keyOf(
     type,
     environment,
-    target ? [target.type, spelling(target.id)] : named.length > 0 ? { named } : { params },
+    target
+      ? [target.type, spelling(target.id)]
+      : named.length > 0
+        ? { named }
+        : paramsKeyOf(params),
   );
 }
 

@@ -8,7 +8,7 @@ import { describeDifferences } from "./differences";
 import { discreetDifferences } from "./drift";
 import { digestOf, effectKeyOf, runKeyOf, targetKeyOf } from "./identity";
 import type { Json } from "./json";
-import { keyOf } from "./key";
+import { keyOf, paramsKeyOf } from "./key";
 import { isOpen, isWaiting, type Draft, type Proposal } from "./proposal";
 import { unmetCondition } from "./requires";
 import { scopeOf } from "./scope";
@@ -39,7 +39,7 @@ export function draftOf(
   type: ActionType,
 ): Draft {
   const { action, facts, key, run, after, revises } = submission;
-  const actionKey = keyOf(action);
+  const actionKey = keyOf({ ...action, params: paramsKeyOf(action.params) });
   return {
     id,
     agentId,

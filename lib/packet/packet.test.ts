@@ -1,4 +1,5 @@
 import { expect } from "vitest";
+import { listHistory } from "@/lib/history/list-history";
 import { inboxFilter, loadInbox } from "@/lib/proposals/inbox";
 import { describeType, eventsOf, newAgent, newPerson, test } from "@/test/fixtures";
 import { loadPacket } from "./packet";
@@ -118,4 +119,19 @@ test("the inbox is soonest first, searches text as text, and lets no flood bury 
   const stranger = await newPerson("stranger", ["reviewer", "owner"]);
   for (const view of ["waiting", "decided"])
     expect(await list({ view }, stranger)).toMatchObject({ rows: [], choices: { agent: [] } });
+});
+
+test("another team's proposal gives a warning, but neither its content nor a place in the history", async ({
+  agent,
+  reviewer,
+}) => {
+  const outsider = await newPerson("outsider", ["reviewer", "owner"]);
+  await outsider.reject(await (await newAgent("theirs", outsider.email)).propose());
+  const { id } = await agent.propose();
+  const auditor = await newPerson("auditor", ["auditor"]);
+
+  expect((await loadPacket(reviewer, id)).precedents.rejected).toEqual({ at: expect.any(String) });
+  expect((await loadPacket(auditor, id)).precedents.rejected?.row?.agent).toBe("theirs");
+  expect((await listHistory(reviewer)).rows).toMatchObject([{ id }]);
+  expect((await listHistory(auditor)).rows).toHaveLength(2);
 });
