@@ -42,6 +42,26 @@ test("keys pressed faster than packets load each count", async ({ reviewer, agen
   await expect(reviewer).toHaveURL(proposals[2].url);
 });
 
+test("a packet chosen while a decision is on its way is the one that stays", async ({
+  reviewer,
+  agent,
+}) => {
+  const proposals = [];
+  for (let n = 0; n < 3; n++) proposals.push(await agent.propose({ action: anAction() }));
+  await reviewer.goto(proposals[0].url);
+  let release;
+  const slow = new Promise((resolve) => (release = resolve));
+  await reviewer.route(proposals[0].url, (route) => slow.then(() => route.continue()));
+  await button(reviewer, "Approve").click();
+  await button(reviewer, /^Confirm/).click();
+  await rowsOf(reviewer).nth(2).click();
+  release();
+
+  await expect(reviewer.getByText("Approved: ")).toBeVisible();
+  await expect(button(reviewer, "For me 2")).toBeVisible();
+  await expect(reviewer.getByRole("heading", { level: 1 })).toContainText(idOf(proposals[2]));
+});
+
 test("views, search and filters live in the address", async ({ reviewer, agent }) => {
   const granted = await agent.propose({ action: anAction() });
   const staged = await agent.propose({ action: { ...anAction(), environment: "staging" } });

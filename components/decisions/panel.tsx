@@ -1,6 +1,6 @@
 import Link from "next/link";
 import { useRouter } from "next/navigation";
-import type { ReactNode } from "react";
+import { useEffect, useRef, type ReactNode } from "react";
 import type { Result } from "@/app/_server/action";
 import { textOf } from "@/lib/gate/sentence";
 import { useInbox } from "../inbox/inbox-context";
@@ -39,6 +39,21 @@ export function Panel({
   const toast = useToast();
   const { inbox, hrefOf, reload, follow } = useInbox();
 
+  // Someone who opens another page while the decision is on its way has chosen where to go.
+  const wentElsewhere = useRef(false);
+  useEffect(() => {
+    const notice = ({ target }: MouseEvent): void => {
+      if (target instanceof Element && target.closest("a")) wentElsewhere.current = true;
+    };
+    document.addEventListener("click", notice);
+    return () => document.removeEventListener("click", notice);
+  }, []);
+
+  function confirm(typed: Typed): ReturnType<typeof send> {
+    wentElsewhere.current = false;
+    return send(typed);
+  }
+
   function moveOn(): void {
     const said = sentence ?? textOf(subject.sheet.sentence);
     toast(
@@ -54,14 +69,14 @@ export function Panel({
     const next =
       subject.stage === "pending" && !follows && (others[Math.max(place, 0)] ?? others[0]);
     if (follows) follow(subject.id);
-    if (next) router.push(hrefOf(next.id));
+    if (next && !wentElsewhere.current) router.push(hrefOf(next.id));
     else router.refresh();
     onClose();
     reload();
   }
 
   return (
-    <Confirmation {...{ words, send, onClose }} onDone={moveOn}>
+    <Confirmation {...{ words, onClose }} send={confirm} onDone={moveOn}>
       {children}
     </Confirmation>
   );
