@@ -8,6 +8,7 @@ import ts from "typescript-eslint";
 const rows = [
   ["gate", "platform"],
   ["people", "agents", "action-types"],
+  ["rules"],
   ["proposals"],
   ["packet", "history", "policy"],
 ];

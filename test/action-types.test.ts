@@ -305,11 +305,10 @@ test("an owner describes what only their agents use, and an admin what others' a
   await expect(saveActionTypes(stranger, [definition])).rejects.toThrow(
     "Other people's agents also use",
   );
-  for (const author of [reviewer, await newPerson("admin", ["admin"])]) {
-    expect(await saveActionTypes(author, [definition], { dryRun: true })).toMatchObject([
-      { change: "added" },
-    ]);
-  }
+  expect(await saveActionTypes(reviewer, [definition])).toMatchObject([{ change: "added" }]);
+  await agent.propose({ action: { type: "other", params: {} } });
+  const admin = await newPerson("admin", ["admin"]);
+  expect(await saveActionTypes(admin, [{ type: "other" }])).toMatchObject([{ change: "added" }]);
 });
 
 test("a new label does not get round a rejection", async ({ agent, reviewer }) => {

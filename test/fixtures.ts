@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { test as base } from "vitest";
+import { makeClockMovable, moveClock } from "@/cli/database/movable-clock";
 import { definitionInput } from "@/lib/action-types/definition-input";
 import { saveActionTypes } from "@/lib/action-types/save";
 import { addAgent } from "@/lib/agents/manage-agents";
@@ -10,7 +11,9 @@ import { operator } from "@/lib/platform/audit";
 import { closeRuntime, openRuntime } from "@/lib/platform/open-runtime";
 import { parse } from "@/lib/platform/parse";
 import { runtime } from "@/lib/platform/runtime";
+import { saveRule } from "@/lib/policy/save-rules";
 import { decide } from "@/lib/proposals/decide";
+import { ruleInput } from "@/lib/rules/rule-input";
 import { listen } from "@/server/http";
 import { createTestDatabase } from "./database";
 import { rawAgent } from "./raw-agent";
@@ -25,6 +28,7 @@ async function startGate() {
     demo: false,
     packageRoot: join(import.meta.dirname, ".."),
   };
+  await makeClockMovable(database.url);
   await openRuntime(config);
   const serve = (port) =>
     listen({ host: "127.0.0.1", port }, (_, reply) => reply.writeHead(404).end());
@@ -56,6 +60,9 @@ export async function sql(text: string, ...values: unknown[]) {
 export async function runOutOfTime({ id }) {
   await sql("UPDATE proposals SET deadline = now() - interval '1 ms' WHERE id = $1", id);
 }
+
+/** Sets the database's clock this many hours ahead of the real one. */
+export const travel = (hours: number) => moveClock(runtime().pool, hours * 3600);
 
 export async function eventsOf({ id }) {
   const rows = await sql(`SELECT type FROM events WHERE "proposalId" = $1 ORDER BY id`, id);
@@ -93,6 +100,16 @@ export async function newAgent(name: string, owner: string) {
 export async function describeType(definition: object) {
   const [saved] = await saveActionTypes(operator, [parse(definitionInput, definition)]);
   return saved;
+}
+
+/** Stores a rule. One that allows is the reviewer's, and far from expiry, unless it says otherwise. */
+export async function writeRule(definition: object, author = operator) {
+  const terms = { owner: "reviewer@example.com", expires: "2099-01-01" };
+  const allows = definition.effect === undefined || definition.effect === "allow";
+  const rule = { name: "routine", effect: "allow", ...(allows && terms), ...definition };
+  const saved = await saveRule(author, parse(ruleInput, rule));
+  if (saved.mistakes) throw new Error(saved.mistakes.map(({ message }) => message).join(" "));
+  return saved.value.rule;
 }
 
 export const test = base.extend<{

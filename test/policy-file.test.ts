@@ -17,7 +17,6 @@ test.each(
     ],
     [fieldWith("secrett: true"), "4: t > fields > params.a > secrett: This key is unknown"],
     ["actiontypes: []", "1: actiontypes: This key is unknown"],
-    ["rules:\n  - name: a", "1: rules: This version of Countersign has no rules"],
     ["\nroutes: [{}]", "2: routes: This version of Countersign has no routes"],
     ["", "1: This is not a policy"],
     ["```yaml\nactionTypes: []\n```", "1: This line is a Markdown fence"],

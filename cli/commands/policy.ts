@@ -1,6 +1,8 @@
 import { createReadStream } from "node:fs";
 import { buffer } from "node:stream/consumers";
 import { Command } from "commander";
+import { lapseOf, noStrikes, type Rule } from "@/lib/gate/rule";
+import { describeLapse } from "@/lib/gate/rule-words";
 import { operator } from "@/lib/platform/audit";
 import { Fault } from "@/lib/platform/fault";
 import { applyPolicy, diffOf } from "@/lib/policy/apply-policy";
@@ -9,7 +11,9 @@ import { largestPolicyBytes, type PolicyFile } from "@/lib/policy/read-policy";
 import { operate } from "../open-installation";
 import { print, reasonOf, tell } from "../print";
 
-export const policyCommand = new Command("policy").description("keep action types in a file");
+export const policyCommand = new Command("policy").description(
+  "keep action types and rules in a file",
+);
 
 policyCommand
   .command("apply <file>")
@@ -18,13 +22,20 @@ policyCommand
   .action(async (name: string, { dryRun }: { dryRun?: boolean }) => {
     const file = await open(name);
     await operate(async () => {
-      const plans = await applyPolicy(operator, file, { dryRun });
+      const { actionTypes, rules } = await applyPolicy(operator, file, { dryRun });
+      const plans = [
+        ...actionTypes.map((plan) => ({ ...plan, title: plan.type, remark: "" })),
+        ...rules.map(({ rule, ...plan }) => ({
+          ...{ ...plan, rule, title: `rule ${rule.name}`, version: rule.version },
+          remark: remarkOn(rule),
+        })),
+      ];
       for (const plan of plans) {
         const verb = dryRun && plan.change !== "unchanged" ? "would be " : "";
-        print(`${plan.type}: ${verb}${plan.change} (version ${plan.version})`);
+        print(`${plan.title}: ${verb}${plan.change} (version ${plan.version})${plan.remark}`);
         if (dryRun) for (const line of diffOf(plan)) print(`  ${line}`);
       }
-      if (plans.length === 0) tell(`${name} lists no action types.`);
+      if (plans.length === 0) tell(`${name} lists no action types and no rules.`);
       if (dryRun) tell("This was a dry run. Nothing was changed.");
     });
   });
@@ -39,6 +50,11 @@ policyCommand
       process.stdout.write(json ? `${JSON.stringify(policy, null, 2)}\n` : asYaml(policy));
     }),
   );
+
+function remarkOn(rule: Rule): string {
+  const lapse = lapseOf(rule, noStrikes, new Date());
+  return lapse ? `, but ${describeLapse(lapse, rule, noStrikes)}` : "";
+}
 
 /** Reads one byte past the limit at most, which is enough to tell that a file is too large. */
 async function open(name: string): Promise<PolicyFile> {

@@ -22,7 +22,7 @@ export const anyPath = z
   .max(200)
   .regex(
     new RegExp(
-      String.raw`^((params|facts)(${step})+|target\.(type|id)|type|environment|onBehalfOf|notBefore)$`,
+      String.raw`^((params|facts)(${step})+|params|target\.(type|id)|type|environment|onBehalfOf|notBefore)$`,
       "u",
     ),
     "Give a path such as params.amount, facts.version, target.id, environment or onBehalfOf",
@@ -56,7 +56,7 @@ function problemWith({ op, value, other }: Comparison): string | undefined {
     return "in and notIn take a list, and the others one value";
   if (["lt", "lte", "gt", "gte"].includes(op) && !decimalOf(value))
     return `${op} takes a plain number, such as 49.90`;
-  if (["domain", "under", "matches"].includes(op) && typeof value !== "string")
+  if (["domain", "under", "matches", "fingerprint"].includes(op) && typeof value !== "string")
     return `${op} takes text`;
   try {
     if (op === "matches" && typeof value === "string") patternOf(value);

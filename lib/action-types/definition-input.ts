@@ -9,15 +9,19 @@ import { compileSchema } from "./params-schema";
 
 const longestDefinition = 200_000;
 
-const words = (longest: number): z.ZodString => z.string().trim().min(1).max(longest);
+export const words = (longest: number): z.ZodString => z.string().trim().min(1).max(longest);
 
 const durationAdvice = "Give a whole number and its unit, such as 90s, 15m, 4h or 2d";
 
-const duration = (longest: number, inWords: string): z.ZodString =>
+export const duration = (longest: number, inWords: string): z.ZodString =>
   z
     .string(durationAdvice)
     .regex(durationPattern, { error: durationAdvice, abort: true })
     .refine((text) => (secondsIn(text) ?? 0) <= longest, `Give at most ${inWords}`);
+
+export const tagName = z
+  .string()
+  .regex(/^[\w.-]{1,40}$/, "Use up to 40 letters, digits, dots and dashes");
 
 const field = z.strictObject({
   name: words(100).optional(),
@@ -73,10 +77,7 @@ export const definitionInput = z
     consequence: template.optional(),
     doesNot: template.optional(),
     impact: z.enum(impacts).optional(),
-    tags: z
-      .array(z.string().regex(/^[\w.-]{1,40}$/, "Use up to 40 letters, digits, dots and dashes"))
-      .max(20)
-      .optional(),
+    tags: z.array(tagName).max(20).optional(),
     reviewWithin: duration(30 * day, "30 days").optional(),
     grantFor: duration(longestGrantSeconds, "a day").optional(),
     recovery: words(2000).optional(),

@@ -1,14 +1,12 @@
 import { fieldsOf, type Definition, type Field } from "@/lib/gate/action-type";
 import { currencyOf } from "@/lib/gate/money";
-import { isWithin } from "@/lib/gate/path";
+import { isWithin, overlaps } from "@/lib/gate/path";
 import { placeholder } from "@/lib/gate/sentence";
 
 interface Issue {
   path: (string | number)[];
   message: string;
 }
-
-const overlaps = (a: string, b: string): boolean => isWithin(a, b) || isWithin(b, a);
 
 /** Settings that would be ignored, or that would promise the reviewer something untrue. */
 function problemWith(path: string, field: Field): Issue | undefined {
@@ -50,7 +48,11 @@ function problemWith(path: string, field: Field): Issue | undefined {
       "narrow",
       "Only a material field that is not secret can be narrowed",
     ],
-    [field.destination && change === "label", "change", "A destination cannot be a label"],
+    [
+      field.destination && change && change !== "material",
+      "change",
+      "A destination must be material",
+    ],
   ];
   const found = problems.find(([holds]) => holds);
   return found && { path: ["fields", path, found[1]], message: found[2] };

@@ -11,7 +11,7 @@ export function mayReadActionTypes({ roles }: Standing): boolean {
   return roles.some((role) => readingRoles.includes(role));
 }
 
-/** Owners edit their own action types, and admins and the operator everyone's. */
+/** Owners edit their own action types and rules, and admins and the operator everyone's. */
 export function mayEdit(author: Author, ownerId: string | null): boolean {
   if (author.kind !== "person") return author.kind === "operator";
   const own = author.roles.includes("owner") && addressesOf(author).includes(ownerId ?? "");
@@ -40,4 +40,8 @@ export async function allOwners(db: Transaction = runtime().db): Promise<Owner[]
 
 export function nameAmong(owners: Owner[], id: string | null): string | undefined {
   return owners.find((owner) => owner.id === id)?.name;
+}
+
+export function ownerNamed(owners: Owner[], given: string | undefined): Owner | undefined {
+  return owners.find(({ name }) => name === given || name === given?.toLowerCase());
 }

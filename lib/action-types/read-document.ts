@@ -105,6 +105,8 @@ function pathOf(nodes: readonly unknown[]): Steps {
 }
 
 function offsetOf(node: unknown, [step, ...rest]: Steps): number | undefined {
+  // One value may stand where a list could.
+  if (isMap(node) && step === 0) return offsetOf(node, rest);
   if (isMap(node)) {
     const pair = node.items.find(({ key }) => isScalar(key) && key.value === step);
     return isScalar(pair?.key) ? (offsetOf(pair.value, rest) ?? pair.key.range?.[0]) : undefined;

@@ -1,9 +1,9 @@
 import type { Definition } from "@/lib/gate/action-type";
 import { canonical } from "@/lib/gate/json";
-import { audited, type Transaction } from "@/lib/platform/audit";
+import { audited, takeTurn, type Recorder, type Transaction } from "@/lib/platform/audit";
 import { Fault } from "@/lib/platform/fault";
 import type { DefinitionInput } from "./definition-input";
-import { allOwners, mayEdit, nameAmong, type Author, type Owner } from "./owners";
+import { allOwners, mayEdit, nameAmong, ownerNamed, type Author, type Owner } from "./owners";
 import { definitionOf, latestVersions, withOwner, type StoredVersion } from "./versions";
 
 export interface Saved {
@@ -26,40 +26,40 @@ export type Revision = DefinitionInput & { basedOn?: number };
  * Stores a new version of each type that differs from its latest: all of them, or none.
  * A refusal's `extra` has the `type`, and the `key` at fault if there is one.
  */
-export function saveActionTypes(
+export async function reviseActionTypes(
+  tx: Transaction,
+  record: Recorder,
   author: Author,
   revisions: Revision[],
-  { dryRun = false } = {},
 ): Promise<Plan[]> {
-  return audited(author, async (tx, record) => {
-    // Authors take turns, so each reads the true latest version.
-    if (!dryRun) await tx.authority.updateMany({ data: { version: { increment: 1 } } });
-    const owners = await allOwners(tx);
-    const stored = await latestVersions(
-      revisions.map(({ type }) => type),
-      tx,
-    );
-    const plans = revisions.map((revision) =>
-      planOf(author, revision, stored.get(revision.type), owners),
-    );
-    const changes = plans.filter(({ change }) => change !== "unchanged");
-    for (const plan of changes) {
-      await requireOwnCalls(tx, author, plan);
-      await requireSameEffects(tx, plan);
-    }
-    if (dryRun) return plans;
-
-    await tx.actionType.createMany({
-      data: changes.map(({ type, version, ownerId, after: { owner, ...definition } }) => ({
-        ...{ type, version, ownerId, authorId: author.id },
-        definition: JSON.stringify(definition),
-      })),
-    });
-    for (const { type, version, change } of changes) {
-      await record("action_type.saved", { type, version, change });
-    }
-    return plans;
+  await takeTurn(tx);
+  const owners = await allOwners(tx);
+  const stored = await latestVersions(
+    revisions.map(({ type }) => type),
+    tx,
+  );
+  const plans = revisions.map((revision) =>
+    planOf(author, revision, stored.get(revision.type), owners),
+  );
+  const changes = plans.filter(({ change }) => change !== "unchanged");
+  for (const plan of changes) {
+    await requireOwnCalls(tx, author, plan);
+    await requireSameEffects(tx, plan);
+  }
+  await tx.actionType.createMany({
+    data: changes.map(({ type, version, ownerId, after: { owner, ...definition } }) => ({
+      ...{ type, version, ownerId, authorId: author.id },
+      definition: JSON.stringify(definition),
+    })),
   });
+  for (const { type, version, change } of changes) {
+    await record("action_type.saved", { type, version, change });
+  }
+  return plans;
+}
+
+export function saveActionTypes(author: Author, revisions: Revision[]): Promise<Plan[]> {
+  return audited(author, (tx, record) => reviseActionTypes(tx, record, author, revisions));
 }
 
 function planOf(
@@ -69,7 +69,7 @@ function planOf(
   owners: Owner[],
 ): Plan {
   const { type } = definition;
-  const named = owners.find(({ name }) => name === owner || name === owner?.toLowerCase());
+  const named = ownerNamed(owners, owner);
   const ownerId = named?.id ?? (latest ? latest.ownerId : author.id);
   if (!mayEdit(author, latest ? latest.ownerId : ownerId)) {
     throw new Fault("forbidden", `Only its owner or an admin can describe ${type}.`, { type });

@@ -68,6 +68,9 @@ export function undescribed(type: string): ActionType {
   return { type, id: null, version: 0, violation: () => undefined };
 }
 
+/** What nobody has called harmless is taken as irreversible. */
+export const impactOf = ({ impact }: Definition): Impact => impact ?? "irreversible";
+
 export function fieldsOf(
   { fields = {} }: Definition,
   which: (field: Field) => unknown,

@@ -1,13 +1,15 @@
 import { requirementsOf, satisfied } from "./authority";
 import { blockedFeedback } from "./block";
 import { canonical } from "./json";
+import { offeredScope } from "./offer";
+import { overruling } from "./overrule";
 import { isGranted, isOpen, isWaiting } from "./proposal";
 import type { Snapshot } from "./snapshot";
 import { amend, become, end, type Change } from "./verdict";
 
 /**
- * What the clock, other proposals and changes of authority have already done to this one. Every read and every change
- * commits this first, so no guarantee waits for a background job.
+ * What the clock, other proposals, rules and changes of authority have already done to this one.
+ * Every read and every change commits this first, so no guarantee waits for a background job.
  */
 export function catchUp(s: Snapshot): Change | undefined {
   if (s.proposal.status === "executing") return lapsed(s);
@@ -18,6 +20,7 @@ export function catchUp(s: Snapshot): Change | undefined {
     overtaken(s) ??
     replaced(s) ??
     orphaned(s) ??
+    overruling(s, offeredScope(s)) ??
     unauthorised(s) ??
     rerouted(s)
   );
@@ -80,7 +83,8 @@ function orphaned(s: Snapshot): Change | undefined {
 }
 
 function unauthorised(s: Snapshot): Change | undefined {
-  if (!isGranted(s.proposal.status) || satisfied(s.agent, s.approvers)) return undefined;
+  const { status, ruleId } = s.proposal;
+  if (!isGranted(status) || ruleId || satisfied(s.agent, s.approvers)) return undefined;
   const message =
     "The person who approved this no longer has the authority to, so nothing ran. Propose it again, with a new key.";
   return end(s, "revoked", "authority_lost", message);

@@ -6,6 +6,8 @@ export const defaultReviewSeconds = day;
 export const defaultGrantSeconds = hour;
 export const longestGrantSeconds = day;
 export const blockSeconds = day;
+/** How long no rule allows what a person answered with anything but yes. */
+export const holdSeconds = day;
 
 export function later(start: Date, seconds: number): Date {
   return new Date(start.getTime() + seconds * 1000);

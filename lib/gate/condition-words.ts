@@ -13,6 +13,7 @@ export const operatorWords = {
   domain: "is an address at",
   under: "is a path under",
   matches: "matches, as a whole,",
+  fingerprint: "is exactly the content with the fingerprint",
 } as const;
 export type Operator = keyof typeof operatorWords;
 

@@ -1,14 +1,15 @@
 import { posix } from "node:path";
 import { RE2JS } from "re2js";
 import type { Comparison, Condition, Operator } from "./condition-words";
-import { decimalOf } from "./decimal";
+import { orderOf } from "./decimal";
 import type { Json } from "./json";
+import { keyOf } from "./key";
 import { valueAt } from "./path";
 
 /** Undefined means that it cannot be evaluated: a field is missing, or has the wrong type. */
 export type Truth = boolean | undefined;
 
-const not = (truth: Truth): Truth => (truth === undefined ? undefined : !truth);
+export const not = (truth: Truth): Truth => (truth === undefined ? undefined : !truth);
 
 export function allOf(truths: Truth[]): Truth {
   return truths.includes(false) ? false : truths.includes(undefined) ? undefined : true;
@@ -17,8 +18,8 @@ export function allOf(truths: Truth[]): Truth {
 const anyOf = (truths: Truth[]): Truth => not(allOf(truths.map(not)));
 
 function equal(actual: Json, wanted: Json): Truth {
-  const [a, b] = [decimalOf(actual), decimalOf(wanted)];
-  if (a && b) return a.eq(b);
+  const order = orderOf(actual, wanted);
+  if (order !== undefined) return order === 0;
   if (actual === null || wanted === null) return actual === wanted;
   return typeof actual === typeof wanted && typeof actual !== "object"
     ? actual === wanted
@@ -28,8 +29,8 @@ function equal(actual: Json, wanted: Json): Truth {
 const ordered =
   (accepts: (order: number) => boolean) =>
   (actual: Json, wanted: Json): Truth => {
-    const [a, b] = [decimalOf(actual), decimalOf(wanted)];
-    return a && b && accepts(a.cmp(b));
+    const order = orderOf(actual, wanted);
+    return order === undefined ? undefined : accepts(order);
   };
 
 const onText =
@@ -77,6 +78,7 @@ const operations: Record<Exclude<Operator, "exists">, (actual: Json, wanted: Jso
   domain: onText(hasDomain),
   under: onText(isUnder),
   matches: onText((actual, pattern) => patternOf(pattern).matches(actual)),
+  fingerprint: (actual, wanted) => keyOf(actual) === wanted,
 };
 
 export function compare(
@@ -89,13 +91,21 @@ export function compare(
   return actual === undefined || wanted === undefined ? undefined : operations[op](actual, wanted);
 }
 
+/** What a condition compares: its field's value, or that of each item. */
+export function operandsOf(
+  { field, each, item }: Pick<Condition, "field" | "each" | "item">,
+  scope: unknown,
+): (Json | undefined)[] {
+  const actual = valueAt(scope, field);
+  if (!each || !Array.isArray(actual)) return [actual];
+  return item ? actual.map((one) => valueAt(one, item)) : actual;
+}
+
 /** The one evaluator of conditions, for action types, rules and routes. */
 export function evaluate(condition: Condition, scope: unknown): Truth {
   const actual = valueAt(scope, condition.field);
   if (!condition.each) return compare(actual, condition, scope);
   if (!Array.isArray(actual)) return undefined;
-  const truths = actual.map((item) =>
-    compare(condition.item ? valueAt(item, condition.item) : item, condition, scope),
-  );
+  const truths = operandsOf(condition, scope).map((one) => compare(one, condition, scope));
   return condition.each === "every" ? allOf(truths) : anyOf(truths);
 }

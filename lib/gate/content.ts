@@ -1,5 +1,6 @@
 import type { Action, Facts, Mode } from "./action";
 import type { Json, JsonObject } from "./json";
+import type { Finding } from "./rule";
 
 export const reasons = {
   wrong_source: "It relies on the wrong source",
@@ -68,6 +69,8 @@ export interface Content {
   /** What was presented at redemption, where a label or a recheck field let it differ. */
   executed: Pick<Request, "action" | "facts">;
   claims: Claims;
+  /** What the rules that applied made of it, the decisive one first. */
+  findings: Finding[];
   /** The agent's run state, which is returned to it alone. */
   state: Json;
   feedback: Feedback;

@@ -1,17 +1,19 @@
 import type { Mode } from "./action";
 import { mayDecide, mayRevoke, type Standing } from "./authority";
 import { blockMarksOf, type BlockScope } from "./block";
-import { blockSeconds, later } from "./clocks";
+import { blockSeconds, holdSeconds, later } from "./clocks";
 import { reasons as reasonText, type Feedback, type Reason } from "./content";
 import { describeDifferences } from "./differences";
 import { discreetDifferences } from "./drift";
 import { edited, type Edit } from "./edit";
 import { approve, offerLess } from "./grant";
+import { heldKeyOf } from "./identity";
 import type { JsonObject } from "./json";
 import { narrowed, type Narrowing } from "./narrow";
 import { offeredScope } from "./offer";
 import { isGranted } from "./proposal";
 import { unmetCondition } from "./requires";
+import { denialAmong } from "./ruling";
 import type { Snapshot } from "./snapshot";
 import { become, refuse, type Verdict } from "./verdict";
 
@@ -43,9 +45,14 @@ export function decide(s: Snapshot, person: Standing, decision: Decision): Verdi
   const { change, refusal } = effectOf(s, person, decision);
   if (!change) return { refusal };
   const { kind, digest, note, reasons = [] } = decision;
+  const hold = kind !== "approve" && {
+    heldKey: heldKeyOf(s.content.request.action, s.actionType),
+    heldUntil: later(s.now, holdSeconds),
+  };
   return {
     change: {
       ...change,
+      proposal: change.proposal && { ...change.proposal, ...hold },
       data: { decision: kind },
       decision: { kind, reasons },
       content: { ...change.content, decision: { digest, sentence: s.content.sentence, note } },
@@ -145,7 +152,7 @@ function effectOf(s: Snapshot, person: Standing, decision: Decision): Verdict {
   }
 }
 
-/** A reviewer's params must fit the type's schema and conditions, as the agent's had to. */
+/** A reviewer's params must fit the type's schema and conditions, and the rules, as the agent's had to. */
 function ifSound(
   s: Snapshot,
   reading: { params: JsonObject } | { problem: string },
@@ -153,9 +160,12 @@ function ifSound(
 ): Verdict {
   if ("problem" in reading) return refuse("invalid_input", reading.problem);
   const { params } = reading;
-  const unmet = unmetCondition(s.actionType, { ...offeredScope(s), params }, offeredScope(s));
+  const scope = { ...offeredScope(s), params };
+  const unmet = unmetCondition(s.actionType, scope, offeredScope(s));
   const problem =
-    s.actionType.violation(params) ?? (unmet && `This action requires that ${unmet}.`);
+    s.actionType.violation(params) ??
+    (unmet && `This action requires that ${unmet}.`) ??
+    denialAmong(s.rulebook.matches(s, scope))?.message;
   return problem ? refuse("invalid_input", problem) : goOn(params);
 }
 

@@ -1,6 +1,7 @@
 import { owns, type Standing } from "./authority";
 import { later } from "./clocks";
 import type { ItemOutcome, Outcome } from "./content";
+import { incidentOf } from "./incident";
 import { isSettled, type SettledStatus } from "./proposal";
 import type { Snapshot } from "./snapshot";
 import { amend, become, refuse, type Verdict } from "./verdict";
@@ -39,6 +40,7 @@ export function report(s: Snapshot, { status, ...outcome }: Report): Verdict {
       change: known
         ? undefined
         : {
+            ...incidentOf(s, "major"),
             event: "execution.contradicted",
             data: { reported: status },
             content: { contradiction: { ...outcome, status } },

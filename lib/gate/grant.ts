@@ -1,4 +1,5 @@
 import type { Mode } from "./action";
+import { approvedValuesOf } from "./approved-values";
 import { satisfied, type Standing } from "./authority";
 import { defaultGrantSeconds, later, secondsIn } from "./clocks";
 import type { Feedback } from "./content";
@@ -6,8 +7,9 @@ import { describeDifferences } from "./differences";
 import { discreetDifferences } from "./drift";
 import { digestOf } from "./identity";
 import type { JsonObject } from "./json";
-import { offeredAction } from "./offer";
+import { offeredAction, offeredScope } from "./offer";
 import type { Proposal, Status } from "./proposal";
+import type { Allowance } from "./ruling";
 import { scopeOf } from "./scope";
 import { sentenceOf } from "./sentence";
 import type { Snapshot } from "./snapshot";
@@ -30,13 +32,40 @@ export function approve(s: Snapshot, { person, grantSeconds, note }: Consent): C
   if (!satisfied(s.agent, approvers)) {
     return { event: "approval.recorded", proposal: amend(s, { approvals }) };
   }
+  const values =
+    s.proposal.mode === "live"
+      ? approvedValuesOf(s.proposal.agentId, s.actionType, offeredScope(s))
+      : [];
+  return {
+    ...grant(s, { approvals }, { by: "A reviewer", grantSeconds, note }),
+    approvedValues: values,
+  };
+}
+
+/** Grants what a rule allows, in the rule's mode. */
+export function allow(s: Snapshot, { rule, share, budgets }: Allowance): Change {
+  const { mode = "live" } = rule;
+  const digest =
+    mode === "live"
+      ? s.proposal.digest
+      : digestOf(s.proposal.agentId, s.actionType, { ...s.content.request, mode });
+  const proposal = { ...s.proposal, mode, digest };
+  const use = { ruleId: rule.id, ruleVersion: rule.version, share };
+  return { ...grant({ ...s, proposal }, use, { by: `The rule ${rule.name}` }), budgets };
+}
+
+interface Terms extends Omit<Consent, "person"> {
+  by: string;
+}
+
+function grant(s: Snapshot, basis: Partial<Proposal>, terms: Terms): Change {
   const notBefore = new Date(s.content.request.action.notBefore ?? 0);
   const start = notBefore > s.now ? notBefore : s.now;
-  const grantExpiresAt = later(start, grantSeconds ?? grantSecondsOf(s));
+  const grantExpiresAt = later(start, terms.grantSeconds ?? grantSecondsOf(s));
   const status = statusOfOffer(s.proposal);
   return {
-    ...become(s, status, { approvals, grantExpiresAt, deadline: grantExpiresAt }),
-    content: { feedback: status === "approved" ? undefined : whatIsLess(s, status, note) },
+    ...become(s, status, { ...basis, grantExpiresAt, deadline: grantExpiresAt }),
+    content: { feedback: status === "approved" ? undefined : whatIsLess(s, status, terms) },
   };
 }
 
@@ -65,15 +94,15 @@ function statusOfOffer({ mode, narrowed }: Proposal): Status {
 }
 
 /** Tells the agent how the grant differs from what it asked for. */
-function whatIsLess(s: Snapshot, code: Status, note: string | undefined): Feedback {
+function whatIsLess(s: Snapshot, code: Status, { by, note }: Terms): Feedback {
   const changes = discreetDifferences(s.actionType, s.content.request.action, offeredAction(s));
   const message = [
     changes.length > 0 &&
-      `A reviewer narrowed this action (${describeDifferences(changes)}). Only the narrowed action is granted. Do not propose the rest again.`,
+      `${by} narrowed this action (${describeDifferences(changes)}). Only the narrowed action is granted. Do not propose the rest again.`,
     s.proposal.mode === "draft" &&
-      "A reviewer accepted the content but not its delivery. Only a draft may be saved, and the action itself is not done.",
+      `${by} accepted the content but not its delivery. Only a draft may be saved, and the action itself is not done.`,
     s.proposal.mode === "dry_run" &&
-      "A reviewer allowed only a dry run, so the action itself is not done. To go live, propose it again under a new key, with `revises` set to this proposal's id.",
+      `${by} allowed only a dry run, so the action itself is not done. To go live, propose it again under a new key, with \`revises\` set to this proposal's id.`,
     note && `Their note: ${JSON.stringify(note)}.`,
   ];
   return { code, reasons: [], note, message: message.filter(Boolean).join(" ") };

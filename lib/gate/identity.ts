@@ -32,6 +32,11 @@ export function effectKeyOf(action: Action, { identity = [] }: Definition): stri
   );
 }
 
+/** What a person's "less" holds back from rules: the effect, for reads too, whatever its labels. */
+export function heldKeyOf(action: Action, type: Definition): string {
+  return effectKeyOf(without(type, action, "label"), type);
+}
+
 export function targetKeyOf({ environment, target }: Action): string | null {
   return target ? keyOf(environment, target.type, spelling(target.id)) : null;
 }

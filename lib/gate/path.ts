@@ -7,15 +7,27 @@ export function child(holder: unknown, step: string | number): Json | undefined 
   return holds ? (holder as Record<string, Json>)[step] : undefined;
 }
 
+const splitPaths = new Map<string, Steps>();
+
+/** Rules read the same few paths on every call, and splitting one costs more than following it. */
+function stepsOf(path: string | Steps): Steps {
+  if (typeof path !== "string") return path;
+  const known = splitPaths.get(path);
+  if (known) return known;
+  if (splitPaths.size > 10_000) splitPaths.clear();
+  const steps = path.split(".");
+  splitPaths.set(path, steps);
+  return steps;
+}
+
 /** The value at a dotted path such as `params.amount`. A list has `length`, and items from 0. */
 export function valueAt(root: unknown, path: string | Steps): Json | undefined {
-  const steps = typeof path === "string" ? path.split(".") : path;
-  return steps.reduce<Json | undefined>(child, root as Json);
+  return stepsOf(path).reduce<Json | undefined>(child, root as Json);
 }
 
 /** A copy with one existing value replaced or, for `undefined`, left out. */
 export function withValueAt<Root>(root: Root, path: string | Steps, value: unknown): Root {
-  const [step, ...rest] = typeof path === "string" ? path.split(".") : path;
+  const [step, ...rest] = stepsOf(path);
   if (step === undefined) return value as Root;
   const old = child(root, step);
   if (old === undefined) return root;
@@ -30,3 +42,5 @@ export function withValueAt<Root>(root: Root, path: string | Steps, value: unkno
 export function isWithin(path: string, outer: string): boolean {
   return path === outer || path.startsWith(`${outer}.`);
 }
+
+export const overlaps = (a: string, b: string): boolean => isWithin(a, b) || isWithin(b, a);

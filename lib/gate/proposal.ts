@@ -1,5 +1,6 @@
 import type { Mode } from "./action";
 import type { Requirement } from "./authority";
+import type { Recovery, Severity } from "./incident-words";
 
 export const grantedStatuses = ["approved", "narrowed", "dry_run_only", "draft_only"] as const;
 export const settledStatuses = ["succeeded", "failed", "partial"] as const;
@@ -53,6 +54,10 @@ export interface Proposal extends Draft {
   generation: number;
   /** How many executions of this effect had been settled when the proposal was made. */
   turnsBefore: number;
+  /** The rule that granted it, and what it adds to that rule's budgets. */
+  ruleId: string | null;
+  ruleVersion: number | null;
+  share: string | null;
 
   version: number;
   status: Status;
@@ -76,4 +81,10 @@ export interface Proposal extends Draft {
   /** The block that a rejection leaves. */
   blockMarks: string[];
   blockUntil: Date | null;
+  /** A person answered with less than yes, so until then no rule allows this effect. */
+  heldKey: string | null;
+  heldUntil: Date | null;
+  /** The worst that anyone has reported of its outcome, and how recovery went. */
+  incident: Severity | null;
+  recovery: Recovery | null;
 }

@@ -1,20 +1,16 @@
 import type { ActionType } from "./action-type";
-import { requirementsOf } from "./authority";
-import { blockedFeedback, marksOf } from "./block";
-import { whyOrphaned } from "./catch-up";
-import { day, defaultReviewSeconds, later, secondsIn } from "./clocks";
-import type { Claims, Content, Feedback, Request } from "./content";
+import { marksOf } from "./block";
+import { day, later } from "./clocks";
+import type { Claims, Request } from "./content";
 import { describeDifferences } from "./differences";
 import { discreetDifferences } from "./drift";
 import { digestOf, effectKeyOf, runKeyOf, targetKeyOf } from "./identity";
 import type { Json } from "./json";
 import { keyOf, paramsKeyOf } from "./key";
-import { isOpen, isWaiting, type Draft, type Proposal } from "./proposal";
-import { unmetCondition } from "./requires";
-import { scopeOf } from "./scope";
-import { sentenceOf } from "./sentence";
+import { isOpen, isWaiting, type Draft } from "./proposal";
+import type { Redemption } from "./redeem";
 import type { Arrival, Snapshot } from "./snapshot";
-import type { Change, Refusal } from "./verdict";
+import { paused, type Refusal } from "./verdict";
 
 export const mostOpenProposals = 10_000;
 
@@ -25,12 +21,11 @@ export interface Submission extends Request {
   revises?: string;
   after?: string;
   expiresInSeconds?: number;
+  /** With it, a rule's live grant is redeemed at once. */
+  redemption?: Pick<Redemption, "attempt" | "leaseSeconds">;
 }
 
-export type Admission =
-  | { joins: Snapshot }
-  | { refusal: Refusal }
-  | { creates: Change & { proposal: Proposal; content: Pick<Content, "request" | "sentence"> } };
+export type Admission = { joins: Snapshot } | { refusal: Refusal } | { admits: Draft };
 
 export function draftOf(
   id: string,
@@ -66,7 +61,8 @@ export function earlierIdOf(arrival: Arrival, { key }: Submission): string | und
   return (key === undefined ? arrival.twinId : null) ?? arrival.latest?.id;
 }
 
-export function propose(
+/** Whether a submission repeats a proposal, cannot be made, or makes a new one. */
+export function admit(
   arrival: Arrival,
   draft: Draft,
   submission: Submission,
@@ -93,7 +89,7 @@ export function propose(
     unknownLink(arrival, draft) ??
     paused(arrival) ??
     tooManyOpen(arrival);
-  return refusal ? { refusal } : create(arrival, { ...draft, revisesId }, submission);
+  return refusal ? { refusal } : { admits: { ...draft, revisesId } };
 }
 
 /** A call that polls without a key must learn of an edit, or it would ask for the old action again. */
@@ -129,18 +125,6 @@ function misfit({ actionType }: Arrival, { action }: Submission): Refusal | unde
   };
 }
 
-/** Why this proposal is over before anybody is asked, if it is. */
-function denial(arrival: Arrival, submission: Submission): Feedback | undefined {
-  const { blocker, actionType } = arrival;
-  if (blocker) return blockedFeedback(blocker);
-  const orphaned = whyOrphaned(arrival);
-  if (orphaned) return { code: "after_unmet", reasons: [], message: orphaned };
-  const unmet = unmetCondition(actionType, scopeOf(submission));
-  if (!unmet) return undefined;
-  const message = `This action requires that ${unmet}, which is not so. Nothing ran. Do not try it again unless that changes.`;
-  return { code: "requires_unmet", reasons: [], message };
-}
-
 function unknownLink(arrival: Arrival, draft: Draft): Refusal | undefined {
   const field =
     (draft.revisesId && !arrival.revisable && "revises") ||
@@ -152,63 +136,10 @@ function unknownLink(arrival: Arrival, draft: Draft): Refusal | undefined {
   };
 }
 
-export function paused({ agent }: Pick<Arrival, "agent">): Refusal | undefined {
-  if (!agent.paused) return undefined;
-  return {
-    code: "agent_paused",
-    message: `The agent ${agent.name} is paused. Try again once its owner has resumed it.`,
-  };
-}
-
 function tooManyOpen({ openCount }: Arrival): Refusal | undefined {
   if (openCount < mostOpenProposals) return undefined;
   return {
     code: "too_many_open",
     message: "This agent has 10,000 open proposals. Withdraw some, or wait for decisions.",
-  };
-}
-
-function create(arrival: Arrival, draft: Draft, submission: Submission): Admission {
-  const { now, blocker, lastTurn, actionType } = arrival;
-  const denied = denial(arrival, submission);
-  const { action, facts, modes, profile, run, claims, state, expiresInSeconds } = submission;
-  const requirements = requirementsOf(arrival.agent);
-  const reviewSeconds = secondsIn(actionType.reviewWithin) ?? defaultReviewSeconds;
-  const expiresAt = later(now, Math.min(expiresInSeconds ?? Infinity, reviewSeconds));
-  const proposal: Proposal = {
-    ...draft,
-    createdAt: now,
-    expiresAt,
-    generation: (arrival.latest?.generation ?? 0) + 1,
-    turnsBefore: lastTurn ? lastTurn.turn - Number(isOpen(lastTurn.status)) : 0,
-    version: 1,
-    status: !denied ? "pending" : denied.code === "after_unmet" ? "stale" : "denied",
-    narrowed: false,
-    requirements,
-    audience: requirements.map(({ from }) => from),
-    approvals: [],
-    deadline: denied ? null : expiresAt,
-    grantExpiresAt: null,
-    attemptKey: null,
-    turn: null,
-    leaseSeconds: null,
-    redeemedAt: null,
-    endedAt: denied ? now : null,
-    blockMarks: [],
-    blockUntil: null,
-  };
-  return {
-    creates: {
-      event: "proposal.created",
-      data: denied && { code: denied.code, blockedBy: blocker?.id ?? null },
-      proposal,
-      content: {
-        request: { action, facts, modes, profile, run },
-        sentence: sentenceOf(actionType, scopeOf(submission)),
-        claims,
-        state,
-        feedback: denied,
-      },
-    },
   };
 }

@@ -1,6 +1,5 @@
 import type { Action, Facts, Mode } from "./action";
 import { fieldsOf } from "./action-type";
-
 import { later } from "./clocks";
 import { describeDifferences, differences, listed } from "./differences";
 import { drift } from "./drift";
@@ -9,11 +8,12 @@ import { keyOf } from "./key";
 import { offeredAction, offeredScope } from "./offer";
 import { valueAt, withValueAt } from "./path";
 import { isGranted, isOpen } from "./proposal";
-import { paused } from "./propose";
+
+import { overruling } from "./overrule";
 import { unmetCondition } from "./requires";
 import { scopeOf } from "./scope";
 import type { Snapshot } from "./snapshot";
-import { become, end, type Refusal, type Verdict } from "./verdict";
+import { applied, become, end, paused, type Change, type Refusal, type Verdict } from "./verdict";
 
 export interface Redemption {
   attempt: string;
@@ -27,7 +27,7 @@ export interface Redemption {
 }
 
 /** A refusal that may also end the grant for good. */
-type Obstacle = Refusal & { ends?: "stale" };
+type Obstacle = Refusal & { ends?: "stale" | Change };
 
 export function redeem(s: Snapshot, request: Redemption): Verdict {
   const attemptKey = keyOf(request.attempt);
@@ -47,7 +47,7 @@ export function redeem(s: Snapshot, request: Redemption): Verdict {
   return { change: { ...change, content: { executed } } };
 }
 
-/** The first reason why this grant cannot be used now. `catchUp` has checked time and authority. */
+/** The first reason why this grant cannot be used now. `catchUp` has checked time, authority and rules. */
 function obstacleToRedeem(s: Snapshot, request: Redemption): Obstacle | undefined {
   return (
     unusedGrant(s) ??
@@ -58,13 +58,14 @@ function obstacleToRedeem(s: Snapshot, request: Redemption): Obstacle | undefine
     effectIsFree(s) ??
     sameProfile(s, request) ??
     sameFacts(s, request) ??
-    stillRequired(s, request)
+    stillRequired(s, request) ??
+    stillPermitted(s, request)
   );
 }
 
 function refused(s: Snapshot, { code, message, ends }: Obstacle, { waited }: Redemption): Verdict {
   const refusal = { code, message };
-  if (ends) return { refusal, change: end(s, ends, code, message) };
+  if (ends) return { refusal, change: ends === "stale" ? end(s, ends, code, message) : ends };
   // Asking while the review goes on is how an agent waits, and no news to an auditor.
   const { status, redeemedAt } = s.proposal;
   if (status === "pending" || (waited && status !== "approved" && !redeemedAt)) return { refusal };
@@ -81,9 +82,11 @@ function unusedGrant({ proposal: { status, redeemedAt }, content }: Snapshot): R
   }
   const code =
     status === "expired" || status === "revoked" || status === "stale" ? status : "not_granted";
-  const lost = content.feedback?.code === "authority_lost";
+  const cause = (["authority_lost", "denied_by_rule"] as const).find(
+    (one) => one === content.feedback?.code,
+  );
   const waiting = "Nobody has decided yet. Wait for the decision, then redeem.";
-  return { code: lost ? "authority_lost" : code, message: content.feedback?.message ?? waiting };
+  return { code: cause ?? code, message: content.feedback?.message ?? waiting };
 }
 
 function mismatch(s: Snapshot, request: Redemption): Refusal | undefined {
@@ -185,4 +188,12 @@ function stillRequired(s: Snapshot, request: Redemption): Obstacle | undefined {
   if (!unmet) return undefined;
   const message = `This action requires that ${unmet}, which is no longer so. Nothing ran.`;
   return { code: "facts_changed", ends: "stale", message };
+}
+
+/** A recheck field may have moved to where the rules answer differently. */
+function stillPermitted(s: Snapshot, request: Redemption): Obstacle | undefined {
+  const mayMove = fieldsOf(s.actionType, ({ change }) => change === "recheck").length > 0;
+  const ends = mayMove ? overruling(s, scopeOf(request)) : undefined;
+  const refusal = ends && unusedGrant(applied(s, ends));
+  return refusal && { ...refusal, ends };
 }

@@ -2,6 +2,8 @@ import type { ActionType } from "./action-type";
 import type { AgentStanding, Standing } from "./authority";
 import type { Content, Feedback } from "./content";
 import type { Proposal, Status } from "./proposal";
+import type { Strikes } from "./rule";
+import type { Rulebook } from "./rulebook";
 
 /** The world around a proposal at one instant of the database's clock. */
 export interface Surroundings {
@@ -9,6 +11,7 @@ export interface Surroundings {
   authorityVersion: number;
   agent: AgentStanding;
   actionType: ActionType;
+  rulebook: Rulebook;
   /** The rejection whose block matches it. */
   blocker: { id: string; feedback: Feedback | null } | null;
   /** The latest execution of its effect, by any agent. Only the latest can be open. */
@@ -26,6 +29,8 @@ export interface Snapshot extends Surroundings {
     >;
   /** Those of its approvers who are not disabled. */
   approvers: Standing[];
+  /** Those of the rule that granted it. */
+  strikes: Strikes | null;
   /** Who made its latest decision. Loaded only when a person is asking. */
   decidedBy: string | null;
   /** A live execution has since succeeded that makes its facts, or the action itself, old. */

@@ -1,5 +1,8 @@
+import type { ApprovedValue } from "./approved-values";
+import type { Window } from "./budget";
 import type { Content, Feedback, Reason } from "./content";
 import { isOpen, type Proposal, type Status } from "./proposal";
+import type { Strikes } from "./rule";
 import type { Snapshot } from "./snapshot";
 
 export const redemptionRefusals = [
@@ -35,6 +38,7 @@ export type DecisionKind =
 export type EventType =
   | `proposal.${"created" | "rerouted" | Status}`
   | `execution.${"renewed" | "reconciled" | "contradicted"}`
+  | `incident.${"reported" | "followed_up"}`
   | "approval.recorded"
   | "redemption.refused"
   | "revocation.too_late"
@@ -50,6 +54,12 @@ export interface Change {
   proposal?: Proposal;
   content?: Partial<Content>;
   decision?: { kind: DecisionKind; reasons: Reason[] };
+  /** For a rule's grant: the budgets that it must still fit when it is written. */
+  budgets?: Window[];
+  /** For a person's grant: what rules may take as familiar from now on. */
+  approvedValues?: ApprovedValue[];
+  /** What it counts as, towards the stop condition of the rule that granted it. */
+  strike?: keyof Strikes;
 }
 
 /** A refusal may come with a change: changed facts both refuse a redemption and end the grant. */
@@ -67,11 +77,18 @@ export function amend({ proposal }: Snapshot, changes: Partial<Proposal>): Propo
   return { ...proposal, ...changes, version: proposal.version + 1 };
 }
 
+const strikes: Partial<Record<Status, keyof Strikes>> = {
+  failed: "failures",
+  partial: "failures",
+  unknown: "unknown",
+};
+
 /** Moves to a status. The clock that was running stops, unless `changes` starts another. */
 export function become(s: Snapshot, status: Status, changes: Partial<Proposal> = {}): Change {
   const endedAt = isOpen(status) ? null : s.now;
   return {
     event: `proposal.${status}`,
+    strike: strikes[status],
     proposal: amend(s, { status, deadline: null, endedAt, ...changes }),
   };
 }
@@ -91,5 +108,13 @@ export function applied(s: Snapshot, change: Change | undefined): Snapshot {
     ...s,
     proposal: change?.proposal ?? s.proposal,
     content: { ...s.content, ...Object.fromEntries(written) },
+  };
+}
+
+export function paused({ agent }: Pick<Snapshot, "agent">): Refusal | undefined {
+  if (!agent.paused) return undefined;
+  return {
+    code: "agent_paused",
+    message: `The agent ${agent.name} is paused. Try again once its owner has resumed it.`,
   };
 }

@@ -20,16 +20,43 @@ export const operator = { kind: "operator", id: null } as const satisfies Actor;
 export const system = { kind: "system", id: null } as const satisfies Actor;
 
 export type Transaction = Prisma.TransactionClient;
-type Record = (type: string, data: Prisma.InputJsonObject) => Promise<void>;
+export type Recorder = (type: string, data: Prisma.InputJsonObject) => Promise<void>;
 
-/** Changes something other than a proposal, in one commit with its audit events. */
-export function audited<T>(
+/** A large policy file takes some seconds to store. */
+const longestTransactionMilliseconds = 120_000;
+
+/**
+ * Changes something other than a proposal, in one commit with its audit events.
+ * A dry run does all of it, and then takes it back.
+ */
+export async function audited<T>(
   actor: Actor,
-  change: (tx: Transaction, record: Record) => Promise<T>,
+  change: (tx: Transaction, record: Recorder) => Promise<T>,
+  { dryRun = false } = {},
 ): Promise<T> {
-  return runtime().db.$transaction((tx) =>
-    change(tx, async (type, data) => {
+  const undo = new Error("This was a dry run.");
+  let result!: T;
+  async function work(tx: Transaction): Promise<void> {
+    result = await change(tx, async (type, data) => {
       await tx.event.create({ data: { type, actorKind: actor.kind, actorId: actor.id, data } });
-    }),
-  );
+    });
+    if (dryRun) throw undo;
+  }
+  await runtime()
+    .db.$transaction(work, { timeout: longestTransactionMilliseconds })
+    .catch((error: unknown) => {
+      if (error !== undo) throw error;
+    });
+  return result;
+}
+
+/** Waits for other changes of authority, so that what this one reads next is the latest. */
+export async function takeTurn(tx: Transaction): Promise<void> {
+  await tx.authority.updateMany({ data: { version: { increment: 1 } } });
+}
+
+/** The clock by which every deadline holds. */
+export async function databaseTime(db: Transaction = runtime().db): Promise<Date> {
+  const [{ now }] = await db.$queryRaw<[{ now: Date }]>`SELECT clock_timestamp() AS now`;
+  return now;
 }

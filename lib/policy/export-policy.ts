@@ -2,17 +2,23 @@ import { stringify } from "yaml";
 import type { DefinitionInput } from "@/lib/action-types/definition-input";
 import { allOwners, nameAmong } from "@/lib/action-types/owners";
 import { definitionOf, latestVersions, withOwner } from "@/lib/action-types/versions";
+import { inputOf } from "@/lib/rules/plan";
+import type { RuleInput } from "@/lib/rules/rule-input";
+import { loadRules } from "@/lib/rules/rulebook";
 
 /** The latest version of everything. Applying it changes nothing. */
-export async function exportPolicy(): Promise<{ actionTypes: DefinitionInput[] }> {
-  const [latest, owners] = await Promise.all([latestVersions(), allOwners()]);
+export async function exportPolicy(): Promise<{
+  actionTypes: DefinitionInput[];
+  rules: RuleInput[];
+}> {
+  const [latest, rules, owners] = await Promise.all([latestVersions(), loadRules(), allOwners()]);
   const actionTypes = [...latest.values()].map((stored) =>
     withOwner(definitionOf(stored), nameAmong(owners, stored.ownerId)),
   );
-  return { actionTypes };
+  return { actionTypes, rules: rules.map((rule) => inputOf(rule, owners)) };
 }
 
 export function asYaml(value: object): string {
   // Unfolded lines keep a change to one sentence on one line of a diff.
-  return stringify(value, { lineWidth: 0 });
+  return stringify(value, { lineWidth: 0, aliasDuplicateObjects: false });
 }

@@ -4,6 +4,7 @@ import { check, type Mistake } from "@/lib/action-types/mistakes";
 import { readDocument, type LocatedMistake } from "@/lib/action-types/read-document";
 import { valueAt, type Steps } from "@/lib/gate/path";
 import { Fault } from "@/lib/platform/fault";
+import { ruleInput, type RuleInput } from "@/lib/rules/rule-input";
 
 export const largestPolicyBytes = 4 * 1024 * 1024;
 const mostMistakes = 20;
@@ -17,13 +18,13 @@ const none = (things: string): z.ZodType =>
 const policyInput = z.strictObject(
   {
     actionTypes: z.array(definitionInput).max(1000).nullish(),
-    rules: none("rules").optional(),
+    rules: z.array(ruleInput).max(10_000).nullish(),
     routes: none("routes").optional(),
   },
   {
     error: ({ code }) =>
       code === "invalid_type"
-        ? "This is not a policy. Start it with `actionTypes:`, and list the types below that"
+        ? "This is not a policy. Start it with `actionTypes:` or `rules:`, and list them below that"
         : undefined,
   },
 );
@@ -35,6 +36,7 @@ export interface PolicyFile {
 
 export interface Policy {
   actionTypes: DefinitionInput[];
+  rules: RuleInput[];
   /** A refusal that says where in the file each mistake is. */
   faultOf: (mistakes: Mistake[]) => Fault;
 }
@@ -59,13 +61,30 @@ export function readPolicy(file: PolicyFile): Policy {
   const checked = check(policyInput, document.value);
   if ("mistakes" in checked) throw faultOf(checked.mistakes);
   const actionTypes = checked.value.actionTypes ?? [];
-  const repeats = actionTypes.flatMap(({ type }, index) => {
-    const first = actionTypes.findIndex((other) => other.type === type);
-    const message = `This type is also listed on line ${document.lineOf(["actionTypes", first])}. Keep one.`;
-    return first < index ? [{ path: ["actionTypes", index, "type"], message }] : [];
-  });
-  if (repeats.length > 0) throw faultOf(repeats);
-  return { actionTypes, faultOf };
+  const rules = checked.value.rules ?? [];
+  const repeats = (list: string, key: string, names: string[]): Mistake[] => {
+    const firsts = new Map(names.map((name, index) => [name, index] as const).toReversed());
+    return names.flatMap((name, index) => {
+      const first = firsts.get(name) ?? index;
+      if (first === index) return [];
+      const message = `This ${key} is also listed on line ${document.lineOf([list, first])}. Keep one.`;
+      return { path: [list, index, key], message };
+    });
+  };
+  const repeated = [
+    ...repeats(
+      "actionTypes",
+      "type",
+      actionTypes.map(({ type }) => type),
+    ),
+    ...repeats(
+      "rules",
+      "name",
+      rules.map(({ name }) => name),
+    ),
+  ];
+  if (repeated.length > 0) throw faultOf(repeated);
+  return { actionTypes, rules, faultOf };
 }
 
 function textOf({ name, bytes }: PolicyFile): string {
@@ -81,7 +100,12 @@ function textOf({ name, bytes }: PolicyFile): string {
 
 /** As in "billing.refund > fields > params.amount > show". People count a list from 1. */
 function placeOf(path: Steps, policy: unknown): string {
-  const type = valueAt(policy, [...path.slice(0, 2), "type"]);
-  const steps = typeof type === "string" && path.length > 1 ? [type, ...path.slice(2)] : path;
+  const name = valueAt(policy, [...path.slice(0, 2), path[0] === "rules" ? "name" : "type"]);
+  // One value may stand where a list could, and is then no "item 1".
+  const written = path.filter(
+    (step, depth) =>
+      typeof step !== "number" || Array.isArray(valueAt(policy, path.slice(0, depth))),
+  );
+  const steps = typeof name === "string" && path.length > 1 ? [name, ...written.slice(2)] : written;
   return steps.map((step) => (typeof step === "number" ? `item ${step + 1}` : step)).join(" > ");
 }

@@ -1,6 +1,7 @@
 import type { Action, Mode } from "@/lib/gate/action";
 import type { Feedback, Outcome } from "@/lib/gate/content";
 import type { Json } from "@/lib/gate/json";
+import { keyOf } from "@/lib/gate/key";
 import { offeredAction } from "@/lib/gate/offer";
 import { isGranted, type Status } from "@/lib/gate/proposal";
 import type { Snapshot } from "@/lib/gate/snapshot";
@@ -13,6 +14,7 @@ export interface ExecutionView extends Outcome {
   status: Status;
   mode: Mode;
   idempotencyKey: string;
+  attempt?: string;
   startedAt: string;
   leaseExpiresAt?: string;
   finishedAt?: string;
@@ -32,13 +34,20 @@ export interface ProposalView {
   run?: { id: string; next?: string[]; state?: Json };
 }
 
-export function executionView({ proposal, content }: Viewable): ExecutionView | undefined {
+export function executionView(
+  { proposal, content }: Viewable,
+  attempt?: string,
+): ExecutionView | undefined {
   if (!proposal.redeemedAt) return undefined;
+  // A repeated call also finds an execution, and must be able to tell that it is another's.
+  const isOwn =
+    attempt && proposal.status === "executing" && proposal.attemptKey === keyOf(attempt);
   return {
     id: proposal.id,
     status: proposal.status,
     mode: proposal.mode,
     idempotencyKey: `countersign-${proposal.id}`,
+    attempt: isOwn ? attempt : undefined,
     startedAt: proposal.redeemedAt.toISOString(),
     leaseExpiresAt: proposal.deadline?.toISOString(),
     finishedAt: proposal.endedAt?.toISOString(),
@@ -47,7 +56,7 @@ export function executionView({ proposal, content }: Viewable): ExecutionView | 
 }
 
 /** A proposal as its agent sees it. */
-export function agentView(viewable: Viewable): ProposalView {
+export function agentView(viewable: Viewable, attempt?: string): ProposalView {
   const { id, status, digest, mode, expiresAt, grantExpiresAt, redeemedAt } = viewable.proposal;
   const { request, feedback, state } = viewable.content;
   const { action, run } = request;
@@ -63,7 +72,7 @@ export function agentView(viewable: Viewable): ProposalView {
       ? { action: offeredAction(viewable), mode, expiresAt: grantExpiresAt.toISOString() }
       : undefined,
     feedback,
-    execution: executionView(viewable),
+    execution: executionView(viewable, attempt),
     revisedBy: viewable.revision?.id,
     run: run && { ...run, state },
   };

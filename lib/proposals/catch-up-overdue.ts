@@ -22,3 +22,8 @@ export function catchUpOverdue(most = 10_000): Promise<void> {
 export function catchUpAgent(agentId: string): Promise<void> {
   return catchUpAll({ agentId, endedAt: null });
 }
+
+/** Shows what a change of rules has done to pending proposals and unused grants. */
+export function catchUpUnused(where: Prisma.ProposalWhereInput): Promise<void> {
+  return catchUpAll({ ...where, endedAt: null, redeemedAt: null });
+}

@@ -82,12 +82,22 @@ export async function publish(
   if (!neighbours) return false;
   const { signals, log } = runtime();
   if (before?.status === "pending" && change.proposal) signals.send(decidedTopic(before.id));
-  for (const address of change.proposal?.audience ?? []) signals.send(inboxTopic(address));
+  if (!isRoutine(before, change)) {
+    for (const address of change.proposal?.audience ?? []) signals.send(inboxTopic(address));
+  }
   // Each would catch up when next read. Doing it now empties inboxes and wakes waiting agents.
   for (const id of neighbours) {
     await readProposal(system, id).catch((err: unknown) => log.warn({ err }, "Catch-up failed"));
   }
   return true;
+}
+
+/** A call that a rule lets through, and that goes well, is in no inbox. */
+function isRoutine(before: Proposal | undefined, { proposal }: Change): boolean {
+  if (!proposal?.ruleId) return false;
+  return before
+    ? before.status === "executing" && proposal.status === "succeeded"
+    : proposal.status === "executing";
 }
 
 async function loadPermitted(actor: Actor, id: string): Promise<Snapshot & Caller> {

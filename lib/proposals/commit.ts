@@ -9,7 +9,7 @@ const changeable = (
   [
     ...["version", "status", "narrowed", "mode", "digest", "requirements", "audience", "approvals"],
     ...["deadline", "grantExpiresAt", "attemptKey", "turn", "leaseSeconds", "redeemedAt"],
-    ...["endedAt", "blockMarks", "blockUntil"],
+    ...["endedAt", "blockMarks", "blockUntil", "heldKey", "heldUntil", "incident", "recovery"],
   ] as const satisfies (keyof Proposal)[]
 ).map((column) => `"${column}"`);
 
@@ -18,7 +18,8 @@ const stillTrue = `(SELECT version FROM authority) = $2
   AND ($3::timestamptz IS NULL OR clock_timestamp() < $3)`;
 
 const proposalWrites = {
-  create: `INSERT INTO proposals SELECT * FROM next WHERE ${stillTrue} RETURNING *`,
+  create: `INSERT INTO proposals SELECT * FROM next WHERE ${stillTrue}
+    AND (COALESCE(json_array_length($12), 0) = 0 OR fits_budgets("ruleId", share, $12)) RETURNING *`,
   update: `UPDATE proposals p
     SET (${changeable.join()}) = (${changeable.map((column) => `next.${column}`).join()})
     FROM next WHERE p.id = next.id AND p.version = next.version - 1 AND ${stillTrue}
@@ -26,6 +27,16 @@ const proposalWrites = {
   // An event that changes nothing races with nothing.
   record: `SELECT * FROM next WHERE ${stillTrue}`,
 };
+
+/** Most writes have neither, and are quicker for a statement that leaves them out. */
+const forRules = `,
+  approved AS (
+    INSERT INTO approved_values (key, amount, "proposalId")
+    SELECT v.*, w.id FROM w, json_to_recordset($12) AS v(key text, amount numeric)),
+  struck AS (
+    UPDATE rules r SET failures = failures + ($13 = 'failures')::int,
+      unknown = unknown + ($13 = 'unknown')::int, incidents = incidents + ($13 = 'incidents')::int
+    FROM w WHERE r.id = w."ruleId" AND $13::text IS NOT NULL)`;
 
 /** The open proposals that this write may have ended. The gate judges each of them afterwards. */
 const neighbours = `
@@ -36,9 +47,12 @@ const neighbours = `
     AND o."agentId" = w."agentId" AND o."endedAt" IS NULL AND o.marks @> w."blockMarks"
   UNION ALL SELECT o.id FROM proposals o WHERE (w."endedAt" IS NOT NULL OR w.narrowed OR w.mode <> 'live')
     AND o."afterId" = w.id AND o."endedAt" IS NULL
+  UNION ALL SELECT o.id FROM proposals o
+    WHERE (w.status IN ('failed', 'partial', 'unknown') OR w.incident IS NOT NULL)
+    AND o."ruleId" = w."ruleId" AND o."redeemedAt" IS NULL AND o."endedAt" IS NULL
   UNION ALL SELECT w."revisesId" WHERE w.version = 1 AND w."revisesId" IS NOT NULL`;
 
-const statement = (write: string): string => `
+const statement = (write: string, more = ""): string => `
   WITH next AS (SELECT * FROM json_populate_record(NULL::proposals, $1)),
   w AS (${write}),
   event AS (
@@ -51,12 +65,13 @@ const statement = (write: string): string => `
   content AS (
     INSERT INTO contents ("proposalId", version, name, hash, salt, body)
     SELECT w.id, w.version, c.*
-    FROM w, json_to_recordset($11) AS c(name text, hash text, salt text, body text))
+    FROM w, json_to_recordset($11) AS c(name text, hash text, salt text, body text))${more}
   SELECT ARRAY(${neighbours}) AS neighbours FROM w`;
 
 const statements = {
   create: statement(proposalWrites.create),
   update: statement(proposalWrites.update),
+  updateForRules: statement(proposalWrites.update, forRules),
   record: statement(proposalWrites.record),
 };
 
@@ -71,6 +86,19 @@ function salted(
     });
 }
 
+/** Which statement writes a change, and the values that it takes beyond those that all take. */
+function statementFor(
+  before: Proposal | undefined,
+  { proposal, budgets, approvedValues = [], strike }: Change,
+): [keyof typeof statements, unknown[]] {
+  if (!before) return ["create", [JSON.stringify(budgets)]];
+  if (!proposal) return ["record", []];
+  const bearsOnRules = approvedValues.length > 0 || (strike && proposal.ruleId);
+  return bearsOnRules
+    ? ["updateForRules", [JSON.stringify(approvedValues), strike]]
+    : ["update", []];
+}
+
 /**
  * Writes a change with its event in one statement, unless the snapshot has been overtaken.
  * Returns the ids of proposals that the change may have ended, or undefined for a lost race.
@@ -81,12 +109,11 @@ export async function commit(
   before: Proposal | undefined,
   change: Change,
 ): Promise<string[] | undefined> {
-  const kind = !before ? "create" : change.proposal ? "update" : "record";
+  const [kind, more] = statementFor(before, change);
   const contents = salted(change.content);
   const hashes = Object.fromEntries(contents.map(({ name, hash }) => [name, hash]));
   // A clock that was still running in the snapshot must still be running at the write.
-  const deadline =
-    kind === "update" && before?.deadline && before.deadline > now && before.deadline;
+  const deadline = change.proposal && before?.deadline && before.deadline > now && before.deadline;
   try {
     const { rows } = await runtime().pool.query<{ neighbours: string[] }>({
       name: `commit-${kind}`,
@@ -95,6 +122,7 @@ export async function commit(
         ...[JSON.stringify(change.proposal ?? before), authorityVersion, deadline || null],
         ...[now, change.event, actor.kind, actor.id, { ...change.data, content: hashes }],
         ...[change.decision?.kind, change.decision?.reasons, JSON.stringify(contents)],
+        ...more,
       ],
     });
     return rows[0]?.neighbours.filter((id) => kind !== "record" && id !== before?.id);

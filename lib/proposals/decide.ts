@@ -10,7 +10,7 @@ import type { PersonActor } from "@/lib/platform/audit";
 import { isFault } from "@/lib/platform/fault";
 import { changeAsPerson, readProposal } from "./change";
 
-const note = z
+export const note = z
   .string()
   .trim()
   .max(4000, "Keep it under 4,000 characters")

@@ -55,7 +55,7 @@ function views(person: Standing): Record<View, Where> {
     waiting: { ...routedTo(person), ...inTime, status: "pending" },
     granted: { ...mine, ...inTime, status: { in: [...grantedStatuses] } },
     reconcile: { ...ofOwnAgents(person), endedAt: null, status: "unknown" },
-    decided: { ...mine, status: { not: "pending" } },
+    decided: { ...mine, ruleId: null, status: { not: "pending" } },
   };
 }
 

@@ -1,12 +1,16 @@
 import { v7 as uuid } from "uuid";
 import { unknownKey } from "@/lib/agents/keys";
 import { undescribed, type ActionType } from "@/lib/gate/action-type";
+import { create } from "@/lib/gate/create";
+import type { Draft } from "@/lib/gate/proposal";
 import * as gate from "@/lib/gate/propose";
-import type { AgentActor } from "@/lib/platform/audit";
+import { hear, type Case, type Ruling } from "@/lib/gate/ruling";
+import { system, type AgentActor } from "@/lib/platform/audit";
 import { Fault } from "@/lib/platform/fault";
 import type { Viewable } from "./agent-view";
 import { publish, readProposal, untilCommitted } from "./change";
 import { loadArrival } from "./snapshot";
+import { loadTrack } from "./track";
 
 // A draft's keys depend on its type's latest version, which the snapshot of that draft tells.
 // So it is drafted under the version seen last, and drafted again if that has changed.
@@ -34,11 +38,22 @@ export function propose(
     const earlierId = gate.earlierIdOf(arrival, submission);
     const earlier = earlierId ? await readProposal(agent, earlierId) : undefined;
 
-    const admission = gate.propose(arrival, draft, submission, earlier);
+    const admission = gate.admit(arrival, draft, submission, earlier);
     if ("joins" in admission) return { ...admission.joins, created: false };
     if ("refusal" in admission) throw new Fault(admission.refusal.code, admission.refusal.message);
-    if (!(await publish(agent, arrival, undefined, admission.creates))) return undefined;
-    const { proposal, content } = admission.creates;
+    const ruling = await rulingOn({ ...arrival, draft: admission.admits, request: submission });
+    const creation = ruling && create(arrival, admission.admits, submission, ruling);
+    if (!creation || !(await publish(agent, arrival, undefined, creation))) return undefined;
+    const { proposal, content } = creation;
     return { proposal, content, revision: null, created: true };
   });
+}
+
+/** Undefined if some of the past had to be brought up to date first. */
+async function rulingOn(c: Case & { draft: Draft }): Promise<Ruling | undefined> {
+  const hearing = hear(c);
+  if (!("inquiry" in hearing)) return hearing;
+  const { overdue, ...track } = await loadTrack(c.draft, hearing.inquiry);
+  for (const id of overdue) await readProposal(system, id);
+  return overdue.length === 0 ? hearing.conclude(track) : undefined;
 }

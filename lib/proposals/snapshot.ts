@@ -4,6 +4,7 @@ import type { Draft, Proposal } from "@/lib/gate/proposal";
 import type { Arrival, Snapshot } from "@/lib/gate/snapshot";
 import type { Actor } from "@/lib/platform/audit";
 import { runtime } from "@/lib/platform/runtime";
+import { rulebookAt } from "@/lib/rules/rulebook";
 
 /** Who is asking, read in the same instant as the rest. */
 export interface Caller {
@@ -14,6 +15,10 @@ export interface Caller {
 
 const standing = `json_build_object('id', u.id, 'name', u.name, 'roles', u.roles,
   'teams', ARRAY(SELECT m."teamId" FROM memberships m WHERE m."personId" = u.id))`;
+
+export const strikes = (ruleId: string): string => `(SELECT json_build_object(
+  'failures', k.failures, 'unknown', k.unknown, 'incidents', k.incidents)
+  FROM rules k WHERE k.id = ${ruleId})`;
 
 /** Over `p`, a stored proposal or a draft. $2 is the asking agent's key. */
 const surroundings = `
@@ -47,6 +52,7 @@ const snapshotQuery = `
       'person', (SELECT ${standing} FROM people u WHERE u.id = $3 AND u."disabledAt" IS NULL),
       'approvers', ARRAY(SELECT ${standing} FROM people u
         WHERE u.id = ANY (p.approvals) AND u."disabledAt" IS NULL),
+      'strikes', ${strikes('p."ruleId"')},
       'decidedBy', (SELECT u.name FROM decisions d JOIN people u ON u.id = d."personId"
         WHERE $3 IS NOT NULL AND d."proposalId" = p.id ORDER BY d.version DESC LIMIT 1),
       'overtaken', p."endedAt" IS NULL AND EXISTS (SELECT FROM proposals e
@@ -83,7 +89,7 @@ export async function loadSnapshot(
 ): Promise<(Snapshot & Caller) | undefined> {
   type Own = Pick<Snapshot, "now" | "content">;
   type Row = Proposal &
-    Own & { around: Omit<Snapshot, keyof Own | "proposal" | "actionType"> & Caller };
+    Own & { around: Omit<Snapshot, keyof Own | "proposal" | "actionType" | "rulebook"> & Caller };
   const { rows } = await runtime().pool.query<Row>({
     name: "snapshot",
     text: snapshotQuery,
@@ -92,7 +98,8 @@ export async function loadSnapshot(
   if (!rows[0]) return undefined;
   const { now, content, around, ...proposal } = rows[0];
   const actionType = await actionTypeOf(proposal);
-  return { ...around, now, content, proposal, actionType };
+  const rulebook = await rulebookAt(around.authorityVersion);
+  return { ...around, now, content, proposal, actionType, rulebook };
 }
 
 export async function loadArrival(
@@ -101,7 +108,9 @@ export async function loadArrival(
 ): Promise<Arrival & Pick<Caller, "keyIsLive">> {
   type Row = {
     now: Date;
-    around: Omit<Arrival, "now" | "actionType"> & Pick<Caller, "keyIsLive"> & Pick<Draft, "typeId">;
+    around: Omit<Arrival, "now" | "actionType" | "rulebook"> &
+      Pick<Caller, "keyIsLive"> &
+      Pick<Draft, "typeId">;
   };
   const { rows } = await runtime().pool.query<Row>({
     name: "arrival",
@@ -109,5 +118,6 @@ export async function loadArrival(
     values: [JSON.stringify(draft), keyIdOf(actor)],
   });
   const [{ now, around }] = rows as [Row]; // The query selects from exactly one record.
-  return { ...around, now, actionType: await actionTypeOf({ ...draft, typeId: around.typeId }) };
+  const actionType = await actionTypeOf({ ...draft, typeId: around.typeId });
+  return { ...around, now, actionType, rulebook: await rulebookAt(around.authorityVersion) };
 }

@@ -55,7 +55,7 @@ export const endpoints = [
     reply: proposalReply,
     async answer({ agent, body }) {
       const proposed = await propose(agent, body);
-      return { reply: agentView(proposed), created: proposed.created };
+      return { reply: agentView(proposed, body.redemption?.attempt), created: proposed.created };
     },
   }),
   endpoint({

@@ -12,6 +12,10 @@ export const executionReply = outcome
     status: z.enum(statuses),
     mode: z.enum(modes),
     idempotencyKey: z.string().meta({ description: "Pass it on to the destination." }),
+    attempt: z
+      .string()
+      .optional()
+      .meta({ description: "Only for the caller whose proposal redeemed it with this `attempt`." }),
     startedAt: time,
     leaseExpiresAt: time.optional(),
     finishedAt: time.optional(),

@@ -18,6 +18,8 @@ const attempt = z.string().min(8).max(200).meta({
   description: "A random id that the executor never stores. Repeating it is harmless.",
 });
 
+const leaseSeconds = z.int().min(1).max(day).default(60);
+
 export const action = z
   .strictObject({
     type: name.meta({ example: "billing.refund" }),
@@ -59,15 +61,20 @@ export const proposalRequest = z
     revises: proposalId.optional(),
     after: proposalId.optional(),
     expiresInSeconds: z.int().min(1).optional(),
-    attempt: attempt.optional(),
+    attempt: attempt.optional().meta({
+      description:
+        "Redeems at once if a rule allows the action live. Run it only if the reply's `execution.attempt` is this.",
+    }),
+    leaseSeconds,
   })
-  .transform(({ note, uncertainty, evidence, run, attempt, ...rest }): Submission => {
+  .transform(({ note, uncertainty, evidence, run, attempt, leaseSeconds, ...rest }): Submission => {
     const claimed = note !== undefined || uncertainty !== undefined || evidence !== undefined;
     return {
       ...rest,
       claims: claimed ? { note, uncertainty, evidence } : undefined,
       run: run && { id: run.id, next: run.next },
       state: run?.state,
+      redemption: attempt === undefined ? undefined : { attempt, leaseSeconds },
     };
   });
 
@@ -77,7 +84,7 @@ export const redemptionRequest = z.strictObject({
   facts: jsonObject.default({}),
   profile: jsonObject.optional(),
   mode: z.enum(modes).default("live"),
-  leaseSeconds: z.int().min(1).max(day).default(60),
+  leaseSeconds,
 });
 
 const reportedStatus = z.enum(["succeeded", "failed", "unknown"]);

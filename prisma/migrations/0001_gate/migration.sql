@@ -6,6 +6,10 @@ CREATE TYPE "Status" AS ENUM ('pending', 'approved', 'narrowed', 'dry_run_only',
 
 CREATE TYPE "Mode" AS ENUM ('live', 'dry_run', 'draft');
 
+CREATE TYPE "Severity" AS ENUM ('minor', 'major', 'severe');
+
+CREATE TYPE "Recovery" AS ENUM ('recovered', 'partly_recovered', 'not_recovered', 'not_needed');
+
 CREATE TABLE "people" (
     "id" UUID NOT NULL,
     "email" TEXT NOT NULL,
@@ -63,6 +67,7 @@ CREATE TABLE "agents" (
     "ownerTeamId" UUID,
     "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "pausedAt" TIMESTAMPTZ(3),
+    "pausedWithAll" BOOLEAN NOT NULL DEFAULT false,
 
     CONSTRAINT "agents_pkey" PRIMARY KEY ("id")
 );
@@ -88,6 +93,38 @@ CREATE TABLE "action_types" (
     "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
     CONSTRAINT "action_types_pkey" PRIMARY KEY ("id")
+);
+
+CREATE TABLE "rules" (
+    "id" UUID NOT NULL,
+    "name" TEXT NOT NULL,
+    "version" INTEGER NOT NULL,
+    "reviewedAt" TIMESTAMPTZ(3) NOT NULL,
+    "failures" INTEGER NOT NULL DEFAULT 0,
+    "unknown" INTEGER NOT NULL DEFAULT 0,
+    "incidents" INTEGER NOT NULL DEFAULT 0,
+
+    CONSTRAINT "rules_pkey" PRIMARY KEY ("id")
+);
+
+CREATE TABLE "rule_versions" (
+    "ruleId" UUID NOT NULL,
+    "version" INTEGER NOT NULL,
+    "definition" TEXT NOT NULL,
+    "ownerId" UUID,
+    "vouched" BOOLEAN NOT NULL,
+    "authorId" UUID,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "rule_versions_pkey" PRIMARY KEY ("ruleId","version")
+);
+
+CREATE TABLE "approved_values" (
+    "key" TEXT NOT NULL,
+    "amount" DECIMAL NOT NULL,
+    "proposalId" UUID NOT NULL,
+
+    CONSTRAINT "approved_values_pkey" PRIMARY KEY ("key","amount","proposalId")
 );
 
 CREATE TABLE "authority" (
@@ -116,6 +153,9 @@ CREATE TABLE "proposals" (
     "marks" TEXT[],
     "hasFacts" BOOLEAN NOT NULL,
     "turnsBefore" INTEGER NOT NULL,
+    "ruleId" UUID,
+    "ruleVersion" INTEGER,
+    "share" DECIMAL,
     "version" INTEGER NOT NULL,
     "status" "Status" NOT NULL,
     "narrowed" BOOLEAN NOT NULL,
@@ -133,6 +173,10 @@ CREATE TABLE "proposals" (
     "endedAt" TIMESTAMPTZ(3),
     "blockMarks" TEXT[],
     "blockUntil" TIMESTAMPTZ(3),
+    "heldKey" TEXT,
+    "heldUntil" TIMESTAMPTZ(3),
+    "incident" "Severity",
+    "recovery" "Recovery",
 
     CONSTRAINT "proposals_pkey" PRIMARY KEY ("id")
 );
@@ -186,6 +230,10 @@ CREATE INDEX "agent_keys_agentId_idx" ON "agent_keys"("agentId");
 
 CREATE UNIQUE INDEX "action_types_type_version_key" ON "action_types"("type", "version");
 
+CREATE UNIQUE INDEX "rules_name_key" ON "rules"("name");
+
+CREATE INDEX "approved_values_proposalId_idx" ON "approved_values"("proposalId");
+
 CREATE INDEX "proposals_effectKey_actionKey_idx" ON "proposals"("effectKey", "actionKey") WHERE ("endedAt" IS NULL);
 
 CREATE INDEX "proposals_agentId_idx" ON "proposals"("agentId") WHERE ("endedAt" IS NULL);
@@ -201,6 +249,12 @@ CREATE INDEX "proposals_revisesId_idx" ON "proposals"("revisesId") WHERE ("revis
 CREATE INDEX "proposals_afterId_idx" ON "proposals"("afterId") WHERE ("afterId" IS NOT NULL);
 
 CREATE INDEX "proposals_runKey_idx" ON "proposals"("runKey") WHERE ("runKey" IS NOT NULL);
+
+CREATE INDEX "proposals_ruleId_redeemedAt_idx" ON "proposals"("ruleId", "redeemedAt") WHERE ("ruleId" IS NOT NULL);
+
+CREATE INDEX "proposals_heldKey_heldUntil_idx" ON "proposals"("heldKey", "heldUntil") WHERE ("heldKey" IS NOT NULL);
+
+CREATE INDEX "proposals_actionKey_endedAt_idx" ON "proposals"("actionKey", "endedAt") WHERE (turn IS NOT NULL AND "endedAt" IS NOT NULL);
 
 CREATE UNIQUE INDEX "proposals_joinKey_generation_key" ON "proposals"("joinKey", "generation");
 
@@ -221,6 +275,8 @@ ALTER TABLE "agents" ADD CONSTRAINT "agents_ownerPersonId_fkey" FOREIGN KEY ("ow
 ALTER TABLE "agents" ADD CONSTRAINT "agents_ownerTeamId_fkey" FOREIGN KEY ("ownerTeamId") REFERENCES "teams"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
 ALTER TABLE "agent_keys" ADD CONSTRAINT "agent_keys_agentId_fkey" FOREIGN KEY ("agentId") REFERENCES "agents"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+ALTER TABLE "rule_versions" ADD CONSTRAINT "rule_versions_ruleId_fkey" FOREIGN KEY ("ruleId") REFERENCES "rules"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
 ALTER TABLE "proposals" ADD CONSTRAINT "proposals_agentId_fkey" FOREIGN KEY ("agentId") REFERENCES "agents"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
@@ -245,8 +301,9 @@ CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON "decisions"
   FOR EACH STATEMENT EXECUTE FUNCTION refuse_rewrite();
 CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON "events"
   FOR EACH STATEMENT EXECUTE FUNCTION refuse_rewrite();
-
 CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON "action_types"
+  FOR EACH STATEMENT EXECUTE FUNCTION refuse_rewrite();
+CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON "rule_versions"
   FOR EACH STATEMENT EXECUTE FUNCTION refuse_rewrite();
 
 INSERT INTO "authority" DEFAULT VALUES;
@@ -268,3 +325,29 @@ CREATE TRIGGER raises_authority BEFORE INSERT OR UPDATE OR DELETE ON "agent_keys
   FOR EACH STATEMENT EXECUTE FUNCTION raise_authority();
 CREATE TRIGGER raises_authority BEFORE INSERT ON "action_types"
   FOR EACH STATEMENT EXECUTE FUNCTION raise_authority();
+CREATE TRIGGER raises_authority BEFORE INSERT OR UPDATE OF "version", "reviewedAt" ON "rules"
+  FOR EACH STATEMENT EXECUTE FUNCTION raise_authority();
+
+-- A grant holds its share of a budget while it can still be used, and then from when it was used.
+CREATE FUNCTION spent(rule uuid, target text, since timestamptz)
+RETURNS TABLE (uses bigint, sum numeric) LANGUAGE sql STABLE AS $$
+  SELECT count(*), COALESCE(sum(share), 0) FROM "proposals"
+  WHERE "ruleId" = rule AND (target IS NULL OR "targetKey" = target)
+    AND ("redeemedAt" > since OR ("redeemedAt" IS NULL AND "endedAt" IS NULL))
+$$;
+
+-- Grants of one rule commit in turn, and each counts again what those before it spent.
+CREATE FUNCTION fits_budgets(rule uuid, share numeric, windows json)
+RETURNS boolean LANGUAGE plpgsql VOLATILE AS $$
+BEGIN
+  PERFORM pg_advisory_xact_lock(hashtextextended(rule::text, 0));
+  RETURN NOT EXISTS (
+    SELECT FROM json_to_recordset(windows) w(target text, since timestamptz, uses int, "limit" numeric),
+      spent(rule, w.target, w.since) s
+    WHERE s.uses + 1 > w.uses OR s.sum + share > w."limit");
+END $$;
+
+-- An approval that was taken back, or that led to an incident, vouches for nothing.
+CREATE VIEW "standing_approvals" AS
+  SELECT v.* FROM "approved_values" v JOIN "proposals" p ON p."id" = v."proposalId"
+  WHERE p."status" <> 'revoked' AND p."incident" IS NULL;

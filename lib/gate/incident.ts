@@ -1,0 +1,33 @@
+import { isAtLeast, type Recovery, type Severity } from "./incident-words";
+import { stopConditionOf } from "./rule";
+import type { Snapshot } from "./snapshot";
+import { amend, refuse, type Change, type Verdict } from "./verdict";
+
+/** A later report can make an incident worse, but never milder, and it reopens the recovery. */
+export function incidentOf(s: Snapshot, severity: Severity): Pick<Change, "proposal" | "strike"> {
+  const { incident, ruleId } = s.proposal;
+  const rule = s.rulebook.find(ruleId);
+  const least = rule && stopConditionOf(rule).incident;
+  return {
+    proposal: amend(s, {
+      incident: incident && isAtLeast(incident, severity) ? incident : severity,
+      recovery: null,
+    }),
+    strike: least && isAtLeast(severity, least) ? "incidents" : undefined,
+  };
+}
+
+/** Whoever may read a proposal may do this. */
+export function reportIncident(s: Snapshot, severity: Severity, note: string): Verdict {
+  if (!s.proposal.redeemedAt) {
+    return refuse("conflict", "Nothing ran, so there is no outcome to report an incident on.");
+  }
+  const report = { data: { severity }, content: { remark: note } };
+  return { change: { event: "incident.reported", ...incidentOf(s, severity), ...report } };
+}
+
+export function reportRecovery(s: Snapshot, recovery: Recovery, note?: string): Verdict {
+  if (!s.proposal.incident) return refuse("conflict", "Report the incident first.");
+  const report = { data: { recovery }, content: { remark: note } };
+  return { change: { event: "incident.followed_up", proposal: amend(s, { recovery }), ...report } };
+}

@@ -1,0 +1,102 @@
+import { fieldsOf, impactOf, type Definition } from "./action-type";
+import { amountIn } from "./amounts";
+import { evaluate, not, type Truth } from "./condition";
+import type { Condition } from "./condition-words";
+import { overlaps } from "./path";
+import { listOf, type Match, type OneOrMore } from "./rule";
+import type { Scope } from "./scope";
+
+/** One thing that must be true of an action for a rule to apply. */
+export interface Test {
+  condition: Condition;
+  /** It is one of `unless`, so the test is true when the condition is false. */
+  excluded: boolean;
+  truthIn: (scope: Scope) => Truth;
+}
+
+function fits(pattern: string, name: string): boolean {
+  const [first = "", ...rest] = pattern.split("*");
+  const last = rest.pop();
+  if (last === undefined) return name === first;
+  let end = name.startsWith(first) ? first.length : -1;
+  for (const part of rest) {
+    const start = end < 0 ? -1 : name.indexOf(part, end);
+    end = start < 0 ? -1 : start + part.length;
+  }
+  return end >= 0 && name.endsWith(last) && end <= name.length - last.length;
+}
+
+/** A `wary` match, which asks or denies, is not escaped by writing `Production`. */
+function named(patterns: OneOrMore<string> | undefined, names: string[], wary = false): boolean {
+  const spell = (text: string): string => (wary ? text.toLowerCase() : text);
+  return (
+    patterns === undefined ||
+    listOf(patterns).some((one) => names.some((name) => fits(spell(one), spell(name))))
+  );
+}
+
+export function selectsType(match: Match, type: Definition, wary: boolean): boolean {
+  return (
+    named(match.type, [type.type], wary) &&
+    named(match.impact, [impactOf(type)]) &&
+    named(match.tag, type.tags ?? [], wary)
+  );
+}
+
+/** All of a match that does not depend on the call's content. */
+export function selects(
+  match: Match,
+  { agent, type, environment }: { agent: string; type: Definition; environment: string },
+  wary: boolean,
+): boolean {
+  return (
+    named(match.agent, [agent]) &&
+    named(match.environment, [environment], wary) &&
+    selectsType(match, type, wary)
+  );
+}
+
+export function testsOf(match: Match, type: Definition, wary: boolean): Test[] {
+  const { when = [], unless = [], onBehalfOf } = match;
+  const labels = fieldsOf(type, ({ change }) => change === "label");
+  const amounts = new Map([...when, ...unless].map((one) => [one, amountIn(one, match, type)]));
+  const allPins = [...amounts.values()].flatMap((amount) => amount?.pins ?? []);
+
+  function truthOf(condition: Condition): Test["truthIn"] {
+    const { field, other = field } = condition;
+    // An approval does not cover a label, so nothing may turn on one.
+    if (labels.some(([label]) => overlaps(label, field) || overlaps(label, other))) {
+      return () => undefined;
+    }
+    // In another currency, a limit is neither met nor missed.
+    const pins = allPins.includes(condition) ? [condition] : (amounts.get(condition)?.pins ?? []);
+    return (scope) =>
+      pins.every((pin) => evaluate(pin, scope)) ? evaluate(condition, scope) : undefined;
+  }
+
+  const person: Test = {
+    condition: { field: "onBehalfOf", op: "in", value: listOf(onBehalfOf) },
+    excluded: false,
+    truthIn: (scope) =>
+      scope.onBehalfOf === undefined ? undefined : named(onBehalfOf, [scope.onBehalfOf], wary),
+  };
+  return [
+    ...(onBehalfOf === undefined ? [] : [person]),
+    ...when.map((condition) => ({ condition, excluded: false, truthIn: truthOf(condition) })),
+    ...unless.map((condition): Test => {
+      const truthIn = truthOf(condition);
+      return { condition, excluded: true, truthIn: (scope) => not(truthIn(scope)) };
+    }),
+  ];
+}
+
+/** True if all pass, false if one fails, and otherwise the first that cannot be evaluated. */
+export function outcomeOf(tests: Test[], scope: Scope): boolean | Test {
+  let outcome: true | Test = true;
+  for (const test of tests) {
+    const truth = test.truthIn(scope);
+    if (truth === false) return false;
+    if (truth === undefined && outcome === true) outcome = test;
+  }
+  return outcome;
+}

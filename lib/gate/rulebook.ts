@@ -1,0 +1,71 @@
+import type { ActionType } from "./action-type";
+import type { AgentStanding } from "./authority";
+import { outcomeOf, selects, testsOf, type Test } from "./match";
+import { effects, lapseOf, noStrikes, type Rule } from "./rule";
+import type { Scope } from "./scope";
+
+/** Who is calling what, and when. */
+export interface Occasion {
+  now: Date;
+  agent: AgentStanding;
+  actionType: ActionType;
+}
+
+/** A rule that is about this agent, type and environment. */
+export interface Candidate {
+  rule: Rule;
+  tests: Test[];
+}
+
+/** A rule whose conditions hold or, with a `doubt`, might. */
+export interface Matched {
+  rule: Rule;
+  doubt?: Test;
+}
+
+/** A set of rules, ready to be asked. Answers come as the rules rank: deny, ask, allow. */
+export interface Rulebook {
+  rules: Rule[];
+  find: (id: string | null) => Rule | undefined;
+  candidates: (occasion: Occasion, environment: string) => Candidate[];
+  /** It leaves out rules that no longer ask or deny. Those that no longer allow are worth telling. */
+  matches: (occasion: Occasion, scope: Scope) => Matched[];
+}
+
+const mostRemembered = 2000;
+
+const rankOf = ({ effect, enabled, mode = "live" }: Rule): number =>
+  effects.indexOf(effect) * 4 + Number(enabled === false) * 2 + Number(mode !== "live");
+
+export function rulebookOf(unranked: Rule[]): Rulebook {
+  const rules = unranked.toSorted((a, b) => rankOf(a) - rankOf(b) || (a.name < b.name ? -1 : 1));
+  const byId = new Map<string | null, Rule>(rules.map((rule) => [rule.id, rule]));
+  const remembered = new Map<string, Candidate[]>();
+
+  function candidates({ agent, actionType: type }: Occasion, environment: string): Candidate[] {
+    const key = `${agent.name} ${type.type} ${type.version} ${environment}`;
+    const known = remembered.get(key);
+    if (known) return known;
+    const found = rules.flatMap((rule) => {
+      const wary = rule.effect !== "allow";
+      const selected = selects(rule, { agent: agent.name, type, environment }, wary);
+      return selected ? { rule, tests: testsOf(rule, type, wary) } : [];
+    });
+    // Agents choose types and environments, so there may be no end to them.
+    if (remembered.size >= mostRemembered) remembered.clear();
+    remembered.set(key, found);
+    return found;
+  }
+
+  function matches(occasion: Occasion, scope: Scope): Matched[] {
+    const found: Matched[] = [];
+    for (const { rule, tests } of candidates(occasion, scope.environment)) {
+      const outcome = outcomeOf(tests, scope);
+      if (!outcome || (rule.effect !== "allow" && lapseOf(rule, noStrikes, occasion.now))) continue;
+      found.push({ rule, doubt: outcome === true ? undefined : outcome });
+    }
+    return found;
+  }
+
+  return { rules, find: (id) => byId.get(id), candidates, matches };
+}

@@ -1,0 +1,114 @@
+import { z } from "zod";
+import { actionTypeOf, latestVersions } from "@/lib/action-types/versions";
+import { undescribed, type ActionType } from "@/lib/gate/action-type";
+import { mayRead, type AgentStanding } from "@/lib/gate/authority";
+import { day, later } from "@/lib/gate/clocks";
+import type { Request } from "@/lib/gate/content";
+import { Replay } from "@/lib/gate/replay";
+import { unmetCondition } from "@/lib/gate/requires";
+import { lapseOf, listOf, noStrikes, type Rule } from "@/lib/gate/rule";
+import { rulebookOf, type Rulebook } from "@/lib/gate/rulebook";
+import { hear, type Hearing } from "@/lib/gate/ruling";
+import { scopeOf } from "@/lib/gate/scope";
+import type { Viewer } from "@/lib/people/standing";
+import { databaseTime } from "@/lib/platform/audit";
+import { runtime } from "@/lib/platform/runtime";
+import { loadRules } from "@/lib/rules/rulebook";
+import { count, emptyTally, type Tally } from "./backtest-tally";
+import { approvalsOf, lessenedSince, periodOf, type PastRow } from "./past";
+
+export const backtestDays = z.int().min(1).max(366).default(90);
+
+export interface Progress extends Tally {
+  /** Proposals gone through, of all that there are to go through. */
+  seen: number;
+  total: number;
+}
+
+/**
+ * Replays the last days under today's action types and rules, with the draft among them, and
+ * yields how far it has come. The last that it yields is the result. The draft is taken as in force
+ * throughout. It judges only what the viewer may read, since its answers tell of the content.
+ */
+export async function* backtest(
+  viewer: Viewer,
+  draft: Rule,
+  days: number,
+): AsyncGenerator<Progress> {
+  const now = await databaseTime();
+  const since = later(now, -days * day);
+  const [rulebook, types, agents, lessened] = await Promise.all([
+    rulebookWith(draft, now),
+    todaysTypes(),
+    agentsOf(draft),
+    lessenedSince(since),
+  ]);
+  const { total, batches } = await periodOf(draft, since, [...agents.keys()]);
+  const replay = new Replay(lessened);
+  const progress: Progress = { ...emptyTally(), seen: 0, total };
+
+  /** Undefined where the draft has no say. */
+  function hearingOf(past: PastRow): Hearing | undefined {
+    const agent = agents.get(past.agentId);
+    if (!agent || !past.request) return undefined;
+    if (!mayRead(viewer, agent, past.audience)) {
+      progress.unreadable++;
+      return undefined;
+    }
+    const actionType = types.get(past.type) ?? undescribed(past.type);
+    const occasion = { now: past.createdAt, agent, actionType };
+    const candidates = rulebook.candidates(occasion, past.environment);
+    if (!candidates.some(({ rule }) => rule.id === draft.id)) return undefined;
+    const request = JSON.parse(past.request) as Request;
+    if (unmetCondition(actionType, scopeOf(request))) return undefined;
+    return hear({ ...occasion, rulebook, draft: past, request });
+  }
+
+  yield progress;
+  for await (const batch of batches) {
+    const hearings = batch.map(hearingOf);
+    const keys = hearings.flatMap((one) => (one && "inquiry" in one ? one.inquiry.keys : []));
+    const news = await approvalsOf([...new Set(keys)].filter((key) => !replay.knows(key)));
+    for (const [key, approvals] of news) replay.learn(key, approvals);
+
+    batch.forEach((past, index) => {
+      const hearing = replay.isBlocked(past) ? undefined : hearings[index];
+      const ruling =
+        hearing && "inquiry" in hearing
+          ? hearing.conclude(replay.trackOf(past, hearing.inquiry))
+          : hearing;
+      replay.pass(past, ruling?.allowance);
+      if (ruling) count(progress, draft, past, ruling);
+    });
+    progress.seen += batch.length;
+    yield progress;
+  }
+}
+
+async function rulebookWith(draft: Rule, now: Date): Promise<Rulebook> {
+  const stopped = new Map((await runtime().db.rule.findMany()).map((row) => [row.id, row]));
+  const others = (await loadRules()).filter(
+    (rule) => rule.name !== draft.name && !lapseOf(rule, stopped.get(rule.id) ?? noStrikes, now),
+  );
+  return rulebookOf([...others, { ...draft, enabled: true, expires: undefined, reviewedAt: now }]);
+}
+
+async function todaysTypes(): Promise<Map<string, ActionType>> {
+  const types = new Map<string, ActionType>();
+  for (const [type, { id }] of await latestVersions()) {
+    types.set(type, await actionTypeOf({ type, typeId: id }));
+  }
+  return types;
+}
+
+async function agentsOf({ agent }: Rule): Promise<Map<string, AgentStanding>> {
+  const agents = await runtime().db.agent.findMany({
+    where: { name: agent === undefined ? undefined : { in: listOf(agent) } },
+  });
+  return new Map(
+    agents.map(({ id, name, ownerPersonId, ownerTeamId }) => [
+      id,
+      { name, owner: ownerPersonId ?? ownerTeamId ?? "", paused: false },
+    ]),
+  );
+}
