@@ -1,5 +1,8 @@
-import { expect } from "vitest";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { expect, onTestFinished } from "vitest";
 import { describeType, runOutOfTime, test, travel, writeRule } from "./fixtures";
+import { rawAgent } from "./raw-agent";
 import { inDollars, is, refundOf, refundType, run, smallRefunds, told } from "./rule-fixtures";
 
 const daily = { field: "params.amount", limit: "200", per: "24h" };
@@ -24,6 +27,35 @@ test("ten refunds of 49 do not slip under 50 each and 200 a day", async ({ agent
     true,
     false,
   ]);
+});
+
+test("100 proposals at once over two processes never overspend", async ({ gate, agent }) => {
+  const node = spawn(process.execPath, ["--import", "tsx", "test/second-node.ts"], {
+    env: { DATABASE_URL: gate.databaseUrl },
+    stdio: ["pipe", "pipe", "inherit"],
+  });
+  onTestFinished(() => void node.kill());
+  const [port] = await once(node.stdout, "data");
+  const nodes = [agent, rawAgent(`http://127.0.0.1:${Number(port)}`, agent.key)];
+
+  const rounds = [
+    [{ uses: 1 }, 1],
+    [{ uses: 37, per: "1h" }, 37],
+    [{ ...daily, limit: "440.99" }, 8],
+    [{ uses: 100 }, 100],
+  ];
+  for (const [round, [budget, fitting]] of rounds.entries()) {
+    await writeRule({
+      name: `round ${round}`,
+      when: [inDollars, is("params.round", "eq", round)],
+      budget,
+    });
+    const proposals = await Promise.all(
+      Array.from({ length: 100 }, (_, n) => run(nodes[n % 2], refundOf("49", { round }))),
+    );
+    const counted = (status) => proposals.filter((one) => one.status === status).length;
+    expect([counted("executing"), counted("pending")]).toEqual([fitting, 100 - fitting]);
+  }
 });
 
 test("sums are exact", async ({ agent }) => {
