@@ -4,11 +4,16 @@ import { expect } from "vitest";
 import { disablePerson } from "@/lib/people/manage-people";
 import { operator } from "@/lib/platform/audit";
 import { runtime } from "@/lib/platform/runtime";
+import { setRuleEnabled } from "@/lib/policy/save-rules";
 import { newPerson, sql, test } from "./fixtures";
 import { countersign, scratchFolder } from "./launcher-process";
 
 const manual = await readFile(join(import.meta.dirname, "../docs/action-types.md"), "utf8");
 const [refund, credit] = [...manual.matchAll(/```yaml\n([^`]+)```/g)].map(([, text]) => text);
+
+const [rules] = (await readFile(join(import.meta.dirname, "../docs/rules.md"), "utf8"))
+  .split("```yaml\n")[1]
+  .split("```");
 
 function policy(...args: string[]) {
   const settings = {
@@ -113,4 +118,68 @@ test("a file is taken up to the size limit, and one that is larger or missing is
   expect((await apply(padded(4 * 2 ** 20))).code).toBe(0);
   expect((await apply(padded(4 * 2 ** 20 + 1))).stderr).toContain("larger than 4 MiB");
   expect((await policy("apply", "absent.yaml")).stderr).toContain("absent.yaml cannot be read");
+});
+
+test("the manual's rules apply, govern the next proposal, and export as they were", async ({
+  agent,
+}) => {
+  await newPerson("owner", ["owner"]);
+  const dry = await apply(refund + rules, "--dry-run");
+  expect(dry.stdout).toContain(
+    "rule small-refunds: would be added (version 1)\n  +name: small-refunds",
+  );
+  const facts = { refunded: false, disputed: false, paid: "25.00" };
+  expect((await agent.propose({ facts, key: "before" })).status).toBe("pending");
+
+  expect((await apply(refund + rules)).stdout).toContain("rule no-exports: added (version 1)");
+  expect((await agent.propose({ facts, key: "after" })).status).toBe("approved");
+  expect((await agent.propose({ action: { type: "contacts.export", params: {} } })).status).toBe(
+    "denied",
+  );
+
+  await setRuleEnabled(operator, "small-refunds", false);
+  expect((await apply(rules)).stdout).toContain(
+    "small-refunds: unchanged (version 2), but it is disabled",
+  );
+  for (const flags of [[], ["--json"]]) {
+    const { stdout } = await policy("export", ...flags);
+    expect(stdout).toMatch(/enabled"?: false/);
+    expect((await apply(stdout)).stdout.match(/: unchanged/g)).toHaveLength(3);
+  }
+  await apply(rules.replace("effect: allow", "effect: allow\n    enabled: true"));
+  expect((await agent.propose({ facts, key: "again" })).status).toBe("approved");
+});
+
+test("a rule that does not fit names its line, and takes the file's types back with it", async ({
+  agent: _,
+}) => {
+  await newPerson("owner", ["owner"]);
+  await newPerson("plain", ["reviewer"]);
+  const lineOf = (text) =>
+    (refund + rules).split("\n").findIndex((line) => line.includes(text)) + 1;
+  const cases = [
+    ["agent: support", "agent: suport", "agent: No agent is named suport"],
+    ["owner: owner@", "owner: nobody@", "owner: The owner nobody@example.com is neither"],
+    ["owner: owner@", "owner: plain@", "owner: Its owner must be an active person with the owner"],
+    ["field: facts.disputed", "field: params.label", "unless > item 1: params.label is a label"],
+    [
+      "reviewEvery: 30d",
+      "unusual: { field: params.size, times: 2 }",
+      "unusual > field: Approved amounts are kept only",
+    ],
+    [
+      "params.currency, op: eq",
+      "params.region, op: eq",
+      "when: A limit on params.amount needs its currency",
+      "    when:",
+    ],
+  ];
+  for (const [old, changed, message, place = old] of cases) {
+    const { code, stderr } = await apply(refund + rules.replace(old, changed));
+    expect([code, stderr]).toEqual([
+      1,
+      expect.stringContaining(`policy.yaml:${lineOf(place)}: small-refunds > ${message}`),
+    ]);
+  }
+  expect([await stored(), await sql("SELECT 1 FROM rules")]).toEqual([[], []]);
 });

@@ -6,6 +6,13 @@ const read = (text: string | Buffer) =>
 /** A file with one type, whose settings start on line 3. */
 const typeWith = (...lines: string[]) =>
   ["actionTypes:", "  - type: t", ...lines.map((line) => `    ${line}`)].join("\n");
+/** A file with one rule that allows, whose settings start on line 5. */
+const ruleWith = (...lines: string[]) =>
+  [
+    "rules:",
+    "  - name: r",
+    ...["effect: allow", "expires: 2030-01-01", ...lines].map((line) => `    ${line}`),
+  ].join("\n");
 const fieldWith = (settings: string) => typeWith("fields:", `  params.a: { ${settings} }`);
 const requiring = (condition: string) => typeWith(`requires: [{ field: params.a, ${condition} }]`);
 
@@ -16,6 +23,43 @@ test.each(
       "3: t > consequense: This key is unknown. Remove it, or use one of type, owner, consequence",
     ],
     [fieldWith("secrett: true"), "4: t > fields > params.a > secrett: This key is unknown"],
+    [ruleWith("unles: []"), "5: r > unles: This key is unknown"],
+    [ruleWith("when:"), "5: r > when: This has no value"],
+    [ruleWith("agent:"), "5: r > agent: This has no value"],
+    [ruleWith("agent: []"), "5: r > agent: This is empty"],
+    [ruleWith("type: a.b, a.c"), "5: r > type: Give one name"],
+    [ruleWith("type: *.export"), /5: .*put it in quotes/],
+    [ruleWith("budget:", "  uses: 5", "  par: 24h"), "7: r > budget > par: This key is unknown"],
+    [
+      ruleWith("budget: { field: params.a, limit: $200 }"),
+      "5: r > budget > limit: Give a plain number",
+    ],
+    [
+      ruleWith("budget: { field: params.a, limit: 1,000 }"),
+      "5: r > budget > 000: This key is unknown",
+    ],
+    [ruleWith("budget: { limit: 200 }"), "5: r > budget > limit: A sum needs both"],
+    [ruleWith("budget: { per: 24h }"), "5: r > budget > uses: Give a number of uses"],
+    [ruleWith("stopAfter: {}"), "5: r > stopAfter: Give at least one"],
+    [ruleWith("enabled: no"), "5: r > enabled: Give true or false"],
+    [ruleWith().replace("2030-01-01", "01/02/2030"), "4: r > expires: Give a date such as"],
+    [ruleWith().replace("2030-01-01", "2030-02-30"), "4: r > expires: Give a date such as"],
+    [
+      ruleWith().replace("2030-01-01", "2030-01-01T09:00:00"),
+      "4: r > expires: Give a date such as",
+    ],
+    [
+      ruleWith().replace("expires: 2030-01-01", ""),
+      "2: r > expires: A rule that allows must expire",
+    ],
+    [
+      ruleWith("budget: { uses: 1 }").replace("allow", "deny"),
+      "5: r > budget: budget is for a rule that allows",
+    ],
+    [
+      `${ruleWith()}\n  - { name: r, effect: ask }`,
+      "5: r > name: This name is also listed on line 2",
+    ],
     ["actiontypes: []", "1: actiontypes: This key is unknown"],
     ["\nroutes: [{}]", "2: routes: This version of Countersign has no routes"],
     ["", "1: This is not a policy"],
