@@ -24,6 +24,11 @@ test.each(
     ],
     [fieldWith("secrett: true"), "4: t > fields > params.a > secrett: This key is unknown"],
     [ruleWith("unles: []"), "5: r > unles: This key is unknown"],
+    [
+      ruleWith(`when: [{ field: params.to, op: domain, value: "@example.com" }]`),
+      "Give one domain",
+    ],
+    [ruleWith().replace("name: r", `name: "\\e[31m"`), "2: rules > item 1 > name: Use up to"],
     [ruleWith("when:"), "5: r > when: This has no value"],
     [ruleWith("agent:"), "5: r > agent: This has no value"],
     [ruleWith("agent: []"), "5: r > agent: This is empty"],
@@ -153,5 +158,18 @@ test("the ways of saving one policy give one result", () => {
     JSON.stringify({ actionTypes: expected }, null, "\t"),
   ]) {
     expect(read(text)).toEqual(expected);
+  }
+});
+
+test("a rule's name and counts are the same however they were typed", () => {
+  const rulesIn = (name, uses) =>
+    readPolicy({
+      name: "p",
+      bytes: Buffer.from(ruleWith(`budget: { uses: ${uses} }`).replace("name: r", `name: ${name}`)),
+    }).rules;
+  for (const uses of ["20", "20.0", '"20"']) {
+    expect(rulesIn("café".normalize("NFD"), uses)).toMatchObject([
+      { name: "café", budget: { uses: 20 } },
+    ]);
   }
 });

@@ -58,6 +58,8 @@ function problemWith({ op, value, other }: Comparison): string | undefined {
     return `${op} takes a plain number, such as 49.90`;
   if (["domain", "under", "matches", "fingerprint"].includes(op) && typeof value !== "string")
     return `${op} takes text`;
+  if (op === "domain" && typeof value === "string" && !/^[a-z\d-]+(\.[a-z\d-]+)*$/i.test(value))
+    return "Give one domain such as example.com, with no @ and no *";
   try {
     if (op === "matches" && typeof value === "string") patternOf(value);
   } catch (error) {

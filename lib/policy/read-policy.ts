@@ -106,6 +106,9 @@ function placeOf(path: Steps, policy: unknown): string {
     (step, depth) =>
       typeof step !== "number" || Array.isArray(valueAt(policy, path.slice(0, depth))),
   );
-  const steps = typeof name === "string" && path.length > 1 ? [name, ...written.slice(2)] : written;
+  const steps =
+    typeof name === "string" && /^\P{C}{1,200}$/u.test(name) && path.length > 1
+      ? [name, ...written.slice(2)]
+      : written;
   return steps.map((step) => (typeof step === "number" ? `item ${step + 1}` : step)).join(" > ");
 }

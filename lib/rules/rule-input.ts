@@ -41,10 +41,14 @@ export const matchFields = {
   unless: z.array(conditionInput).max(100).optional(),
 };
 
-const wholeNumber = (most: number): z.ZodNumber => {
-  const advice = `Give a whole number from 1 to ${most.toLocaleString("en")}`;
-  return z.int(advice).min(1, advice).max(most, advice);
-};
+/** The file's reader keeps 20.0 and "20" as text. */
+const asNumber = (given: unknown): unknown => (isDecimal(given) ? Number(given) : given);
+
+const countAdvice = "Give a whole number from 1 to 1,000,000";
+const count = z.preprocess(
+  asNumber,
+  z.int(countAdvice).min(1, countAdvice).max(1_000_000, countAdvice),
+);
 
 const budget = z
   .strictObject({
@@ -55,7 +59,7 @@ const budget = z
         "Give a plain number of zero or more, such as 200 or 49.90",
       )
       .optional(),
-    uses: wholeNumber(1_000_000).optional(),
+    uses: count.optional(),
     per: duration(366 * day, "a year").optional(),
     each: z.literal("target").optional(),
   })
@@ -74,8 +78,9 @@ export const ruleName = idOrText(
   z
     .string()
     .trim()
+    .normalize("NFC")
     .regex(
-      /^[\p{L}\p{N}][\p{L}\p{N}_.:@/ -]{0,79}$/u,
+      /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_.:@/ -]{0,79}$/u,
       "Use up to 80 letters, digits, spaces and the signs . _ - : / @",
     ),
 );
@@ -124,7 +129,7 @@ export const ruleInput = z
       .strictObject({
         field: pathUnder("params", "facts"),
         times: z.preprocess(
-          (given) => (isDecimal(given) ? Number(given) : given),
+          asNumber,
           z.number(timesAdvice).min(1, timesAdvice).max(1000, timesAdvice),
         ),
       })
@@ -138,8 +143,8 @@ export const ruleInput = z
       .optional(),
     stopAfter: z
       .strictObject({
-        failures: wholeNumber(1_000_000).optional(),
-        unknown: wholeNumber(1_000_000).optional(),
+        failures: count.optional(),
+        unknown: count.optional(),
         incident: z.enum(severities).optional(),
       })
       .refine(
