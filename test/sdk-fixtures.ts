@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer, request as forward } from "node:http";
 import type { AddressInfo } from "node:net";
 import { Countersign, type CallOptions, type Proposal } from "@countersign/sdk";
-import { vi } from "vitest";
+import { expect, vi } from "vitest";
 import { refundTool } from "@/examples/agents/support";
 import { startShop, type RunningShop } from "@/examples/shop/server";
 import { test as base } from "./fixtures";
@@ -57,6 +57,20 @@ async function startRelay(target: string) {
     loseReply: (call: string, meanwhile: () => unknown = () => {}) => losses.set(call, meanwhile),
     close: () => server.close().closeAllConnections(),
   };
+}
+
+/** Stops the server. It comes back once `call` has been tried twice more, through the relay. */
+export async function stopUntilRetried(gate, relay, call: string) {
+  const stopped = latch();
+  const restarted = gate.restart(() => {
+    const before = relay.calls.length;
+    stopped.open();
+    return eventually(() => {
+      expect(relay.calls.slice(before).filter((name) => name === call).length).toBeGreaterThan(1);
+    });
+  });
+  await stopped.opened;
+  return { restarted };
 }
 
 export const test = base.extend<{

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import { json } from "node:stream/consumers";
 import { inspect } from "node:util";
 import { Countersign } from "@countersign/sdk";
 import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
@@ -8,6 +9,7 @@ import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
 interface Answer {
   status?: number;
   headers?: Record<string, string>;
+  /** A function is given the request's body. */
   body?: unknown;
 }
 
@@ -24,11 +26,15 @@ const sensible: Record<string, Answer> = {
 /** Calls a guarded tool against a server that answers sensibly, apart from `answers`. */
 async function callWith(answers: Record<string, Answer>, root = "") {
   const paths: string[] = [];
-  const server = createServer((request, response) => {
+  const server = createServer(async (request, response) => {
+    const sent = await json(request).catch(() => undefined);
     const [path] = request.url!.split("?");
     paths.push(path);
     const { status = 200, headers, body } = { ...sensible, ...answers }[path.split("/").at(-1)!];
-    response.writeHead(status, headers).end(typeof body === "string" ? body : JSON.stringify(body));
+    const reply = typeof body === "function" ? body(sent) : body;
+    response
+      .writeHead(status, headers)
+      .end(typeof reply === "string" ? reply : JSON.stringify(reply));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => server.close().closeAllConnections());
@@ -87,6 +93,48 @@ test.each(
 
   await expect(outcome).rejects.toMatchObject({ code: "bad_reply" });
   expect(run).not.toHaveBeenCalled();
+});
+
+describe("a proposal that comes back executing", () => {
+  const other = { ...action, params: { to: "eve" } };
+  const executing = (change: { execution?: object }) => ({
+    body: ({ attempt }) => ({
+      ...{ ...approved, status: "executing", grant: { action, mode: "live" }, ...change },
+      execution: { ...execution, attempt, ...change.execution },
+    }),
+  });
+
+  test("under the call's own attempt runs the tool once", async () => {
+    const { outcome, run, paths } = await callWith({ proposals: executing({}) });
+
+    expect(await outcome).toMatchObject({ status: "succeeded" });
+    expect(run).toHaveBeenCalledOnce();
+    expect(paths).toHaveLength(2);
+  });
+
+  test.each([undefined, "another attempt", true])("under %s runs nothing", async (attempt) => {
+    const { outcome, run } = await callWith({ proposals: executing({ execution: { attempt } }) });
+
+    expect(await outcome).toMatchObject({ status: "executing" });
+    expect(run).not.toHaveBeenCalled();
+  });
+
+  test.each(
+    Object.entries({
+      "another action": { action: other },
+      "a grant of another action": { grant: { action: other, mode: "live" } },
+      "a draft's grant": { grant: { action, mode: "draft" } },
+      "no grant": { grant: undefined },
+      "a dry run's execution": { execution: { mode: "dry_run" } },
+      "a finished execution": { execution: { status: "succeeded" } },
+      "no idempotency key": { execution: { idempotencyKey: "" } },
+    }),
+  )("with %s runs nothing", async (_, change) => {
+    const { outcome, run } = await callWith({ proposals: executing(change) });
+
+    await expect(outcome).rejects.toMatchObject({ code: "bad_reply" });
+    expect(run).not.toHaveBeenCalled();
+  });
 });
 
 describe("a lesser grant", () => {

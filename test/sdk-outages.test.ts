@@ -2,21 +2,7 @@ import { Countersign } from "@countersign/sdk";
 import { describe, expect, vi } from "vitest";
 import { refundTool } from "@/examples/agents/support";
 import { eventsOf, sql } from "./fixtures";
-import { eventually, latch, start, teapot, test } from "./sdk-fixtures";
-
-/** Stops the server. It comes back once `call` has been tried twice more, through the relay. */
-async function stopUntilRetried(gate, relay, call: string) {
-  const stopped = latch();
-  const restarted = gate.restart(() => {
-    const before = relay.calls.length;
-    stopped.open();
-    return eventually(() => {
-      expect(relay.calls.slice(before).filter((name) => name === call).length).toBeGreaterThan(1);
-    });
-  });
-  await stopped.opened;
-  return { restarted };
-}
+import { eventually, start, stopUntilRetried, teapot, test } from "./sdk-fixtures";
 
 describe("a restart of the server", () => {
   test.for(["proposals", "get", "redeem", "outcome"])(

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { retry, type Connection } from "./connection.js";
+import { holdPermit } from "./hold-permit.js";
 import type { Proposal, Status } from "./protocol.js";
 import { createRedeemer, type Call, type Redeemer, type Standing } from "./redeemer.js";
 import { isGranted } from "./terms.js";
@@ -16,15 +17,14 @@ const longestPause = 1000;
 const longestPauseWhenRefused = 30_000;
 
 /**
- * Follows a proposal until this call may run it, or it ends, or the wait does.
+ * Proposes, and follows the proposal until this call may run it, or it ends, or the wait does.
  * If the call is cancelled meanwhile, withdraws it.
  */
-export async function awaitPermit(
-  connection: Connection,
-  call: Call,
-  proposal: Proposal,
-): Promise<Standing> {
+export async function awaitPermit(connection: Connection, call: Call): Promise<Standing> {
   const redeemer = createRedeemer(connection, call);
+  const { proposal, permit } = await redeemer.propose();
+  if (permit) return holdPermit(connection, call, { proposal, permit });
+  await call.onProposed?.(proposal);
   try {
     const standing = await follow(connection, call, redeemer, proposal);
     if (!call.signal?.aborted || !isUnsettled(standing.proposal.status)) return standing;

@@ -1,5 +1,5 @@
 import { awaitPermit } from "./await-permit.js";
-import { retry, type Connection } from "./connection.js";
+import type { Connection } from "./connection.js";
 import { CountersignError, messageOf } from "./error.js";
 import { execute } from "./execute.js";
 import { exactObject, type JsonObject } from "./json.js";
@@ -12,13 +12,13 @@ import type { ToolReport } from "./tool-report.js";
 export interface Tool<Params, Result, Facts> {
   /** The thing that the action changes. */
   target?: (params: Params) => Target;
-  /** The state that the decision rests on. Read when proposing, and again just before running. */
+  /** The state that the decision rests on. Read when proposing, and again after any wait. */
   facts?: (params: Params) => Facts | Promise<Facts>;
   /** Gets the granted params. If it throws, the outcome is `unknown`. */
   run: Handler<Params, Result, Facts>;
-  /** Says what `run` would do, and changes nothing. With it, a reviewer can choose Dry run. */
+  /** Says what `run` would do, and changes nothing. Only with it can a dry run be granted. */
   dryRun?: Handler<Params, unknown, Facts>;
-  /** Saves the content and delivers nothing, when a reviewer chooses Draft only. */
+  /** Saves the content and delivers nothing, when only a draft is granted. */
   draft?: Handler<Params, unknown, Facts>;
   environment?: string;
   /** How long after this process dies its execution becomes `unknown`. Default: 60. */
@@ -97,15 +97,10 @@ export function guard<Params, Result, Facts>(
       });
       const readFacts = tool.facts && (() => factsOf(type, () => tool.facts?.(ownParams())));
 
-      const { profile } = connection;
-      const request = { ...details, ...link, action, facts: await readFacts?.(), modes, profile };
-      signal?.throwIfAborted();
-      // The signal does not interrupt this, since withdrawing takes the id that is in the reply.
-      const proposed = await retry(connection, (api) => api.propose(request));
-      await onProposed?.(proposed);
-
-      const call = { action, modes, readFacts, leaseSeconds, waitUntil, signal };
-      const { proposal, refusal, permit } = await awaitPermit(connection, call, proposed);
+      const { proposal, refusal, permit } = await awaitPermit(connection, {
+        ...{ action, details: { ...details, ...link }, modes, readFacts },
+        ...{ leaseSeconds, waitUntil, signal, onProposed },
+      });
       if (!permit) return conclusionOf(proposal, refusal);
 
       // Both are exact copies of values of these types.

@@ -9,7 +9,7 @@ const unexecuted: Record<UnexecutedStatus, string> = {
   denied: "This action is not allowed. Do not try it again, in these words or others.",
   expired: "The time for this action ran out. Propose it again if it is still needed.",
   withdrawn: "This proposal was withdrawn. Propose it again if it is still needed.",
-  revoked: "The approval for this action was revoked. Ask the agent's owner before trying again.",
+  revoked: "The grant for this action was revoked. Ask the agent's owner before trying again.",
   stale: "Something changed after this action was proposed. Check it, then propose it again.",
   revision_requested: "A reviewer asked for changes. Propose a revision of this action.",
 };
@@ -33,7 +33,7 @@ export function describeEnding(
   const settle = `The agent's owner can check, and settle it at ${url}.`;
   if (mode === "live") {
     return {
-      succeeded: "This action was approved and has been done.",
+      succeeded: "This action was allowed and has been done.",
       failed: `This action failed and had no effect${cause}. Trying again takes a new proposal.`,
       partial:
         "Some items of this action succeeded and some failed. Propose only the failed again.",
@@ -51,7 +51,7 @@ export function describeEnding(
     partial: `Some items of the ${lesser} failed. ${next}`,
     unknown: `Nobody knows how the ${lesser} ended${cause}. ${settle}`,
   }[status];
-  return `A reviewer allowed only a ${lesser}, so the action itself has not been done. ${ending}`;
+  return `Only a ${lesser} was allowed, so the action itself has not been done. ${ending}`;
 }
 
 export function describeEdit(asked: JsonObject, edited: JsonObject): string {

@@ -77,6 +77,9 @@ export interface ProposalRequest extends ProposalDetails {
   facts?: object;
   modes?: Mode[];
   profile?: Profile;
+  /** Redeems at once if a rule allows the action live. Run it only if `execution.attempt` is this. */
+  attempt?: string;
+  leaseSeconds?: number;
 }
 
 export interface Proposal {
@@ -125,6 +128,8 @@ export interface Execution {
   status: ExecutionStatus;
   mode: Mode;
   idempotencyKey: string;
+  /** Only in the reply to the proposal whose `attempt` began this execution. */
+  attempt?: string;
   startedAt: string;
   leaseExpiresAt?: string;
   finishedAt?: string;

@@ -4,13 +4,14 @@ import type { WaitOptions } from "./api.js";
 import { retry, type Connection } from "./connection.js";
 import { CountersignError, hasCode } from "./error.js";
 import type { JsonObject } from "./json.js";
-import type { Action, Mode, Proposal, Redemption } from "./protocol.js";
+import type { Action, Mode, Proposal, ProposalDetails, Redemption } from "./protocol.js";
 import { recordOutcome } from "./record-outcome.js";
-import { isGranted, requireMatch, termsOf } from "./terms.js";
+import { isGranted, redemptionIn, requireMatch, termsOf } from "./terms.js";
 
 /** One call of a guarded tool. */
 export interface Call {
   action: Action;
+  details: ProposalDetails;
   /** Those that the tool has a handler for. */
   modes: Mode[];
   readFacts?: () => Promise<JsonObject>;
@@ -18,6 +19,7 @@ export interface Call {
   /** The time at which to stop waiting. */
   waitUntil: number;
   signal?: AbortSignal;
+  onProposed?: (proposal: Proposal) => unknown;
 }
 
 /** Where a call stands. Only a `permit` lets the tool run. */
@@ -31,9 +33,13 @@ export interface Permit {
   redemption: Redemption;
   /** The facts that the server checked. */
   facts?: JsonObject;
+  /** The server has been away since they were read. */
+  late?: boolean;
 }
 
 export interface Redeemer {
+  /** Reads the facts and proposes. If a rule allows the action live, that redeems it too. */
+  propose: () => Promise<Standing>;
   /** Reads the facts and tries once. */
   redeem: (proposal: Proposal, options: WaitOptions) => Promise<Standing>;
   /** Makes sure that this call leaves neither a grant nor an open execution behind. */
@@ -43,7 +49,7 @@ export interface Redeemer {
 /** Holds one call's `attempt`, and remembers the tries that may have worked without an answer. */
 export function createRedeemer(connection: Connection, call: Call): Redeemer {
   const { api, profile } = connection;
-  const { action, leaseSeconds } = call;
+  const { action, details, modes, leaseSeconds } = call;
   const request = { attempt: randomUUID(), profile, leaseSeconds };
   let unanswered: { proposal: Proposal; facts?: JsonObject }[] = [];
 
@@ -69,6 +75,28 @@ export function createRedeemer(connection: Connection, call: Call): Redeemer {
     }
   }
 
+  async function propose(): Promise<Standing> {
+    const facts = await call.readFacts?.();
+    call.signal?.throwIfAborted();
+    const body = { ...details, action, facts, modes, profile };
+    let tries = 0;
+    // Only the first try may redeem: by the next, the facts are old. The signal interrupts none,
+    // since withdrawing takes the id that is in the reply.
+    const send = (): Promise<Proposal> => api.propose(tries++ ? body : { ...body, ...request });
+    const proposal = await retry(connection, send);
+
+    if (proposal.status !== "executing") return { proposal };
+    if (tries > 1) {
+      // The first try may have begun this execution, which only repeating the attempt can tell.
+      const { permit, ...standing } = await retry(connection, () => present(proposal, facts));
+      return { ...standing, permit: permit && { ...permit, late: true } };
+    }
+    if (proposal.execution?.attempt !== request.attempt) return { proposal };
+    // Callers log and store proposals, and whoever has the attempt can take the execution.
+    delete proposal.execution.attempt;
+    return { proposal, permit: { redemption: redemptionIn(proposal, action), facts } };
+  }
+
   async function redeem(proposal: Proposal, options: WaitOptions): Promise<Standing> {
     const facts = await call.readFacts?.();
     call.signal?.throwIfAborted();
@@ -78,7 +106,8 @@ export function createRedeemer(connection: Connection, call: Call): Redeemer {
     // A repeated attempt gets its execution back unchecked, so the facts must not have moved since.
     const moved = unanswered.some((earlier) => !isDeepStrictEqual(earlier.facts, facts));
     if (!standing.permit) unanswered = [];
-    return moved ? release(standing, "The facts changed while the server was away") : standing;
+    if (!moved) return standing;
+    return release(connection, standing, "The facts changed while the server was away");
   }
 
   async function withdraw(proposal: Proposal): Promise<Standing> {
@@ -91,20 +120,26 @@ export function createRedeemer(connection: Connection, call: Call): Redeemer {
     const [tried] = unanswered;
     if (!tried) return { proposal: await retry(connection, () => api.proposal(proposal.id)) };
     const standing = await retry(connection, () => present(tried.proposal, tried.facts));
-    return release(standing, "The call was cancelled");
+    return release(connection, standing, cancelled);
   }
 
-  /** Closes an execution that will not run, so that it does not lapse into `unknown`. */
-  async function release(standing: Standing, why: string): Promise<Standing> {
-    if (!standing.permit) return standing;
-    const execution = await recordOutcome(connection, standing.permit.redemption.id, {
-      status: "failed",
-      result: { error: `${why}, so the tool did not run` },
-    });
-    return { proposal: { ...standing.proposal, status: execution.status, execution } };
-  }
+  return { propose, redeem, withdraw };
+}
 
-  return { redeem, withdraw };
+export const cancelled = "The call was cancelled";
+
+/** Closes an execution that will not run, so that it does not lapse into `unknown`. */
+export async function release(
+  connection: Connection,
+  standing: Standing,
+  why: string,
+): Promise<Standing> {
+  if (!standing.permit) return standing;
+  const execution = await recordOutcome(connection, standing.permit.redemption.id, {
+    status: "failed",
+    result: { error: `${why}, so the tool did not run` },
+  });
+  return { proposal: { ...standing.proposal, status: execution.status, execution } };
 }
 
 /** The proposal came from another version of this tool, which had one. */
