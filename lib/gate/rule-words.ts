@@ -15,6 +15,7 @@ import {
   type RuleDefinition,
   type Strikes,
 } from "./rule";
+import { secretMark, touchesSecret } from "./secrets";
 
 const anyOf = (items: string[]): string =>
   new Intl.ListFormat("en", { type: "disjunction" }).format(items);
@@ -61,7 +62,10 @@ export function describeTest(
   match: Match,
   type: Definition,
 ): string {
-  const { value } = condition;
+  const { field, item, op } = condition;
+  // What a secret is compared with may be the secret.
+  const hidden = op !== "exists" && touchesSecret(type, item ? `${field}.${item}` : field);
+  const value = hidden ? secretMark : condition.value;
   const isSingle = typeof value === "string" || typeof value === "number";
   const shown = isSingle ? describeAmount(value, condition, match, type) : value;
   return describeCondition({ ...condition, value: shown }, (path) => nameIn(type, path));

@@ -1,6 +1,6 @@
 import { beforePathOf, fieldsOf, type Definition } from "./action-type";
 import { isObject, type Json } from "./json";
-import { child } from "./path";
+import { child, overlaps } from "./path";
 
 export const secretMark = "(secret)";
 
@@ -15,6 +15,12 @@ function pathsOf(type: Definition): string[] {
   return fieldsOf(type, ({ secret }) => secret).flatMap(([path]) =>
     path.startsWith("params.") ? [path, beforePathOf(type, path.split(".")).join(".")] : [path],
   );
+}
+
+/** Whether a path leads to a secret, into one, or to what holds one, at any place in a list. */
+export function touchesSecret(type: Definition, path: string): boolean {
+  const unnumbered = (steps: string): string => steps.replace(/\.\d+(?=\.|$)/g, "");
+  return pathsOf(type).some((secret) => overlaps(unnumbered(secret), unnumbered(path)));
 }
 
 /** The keys by which a path can go on from here: `db.password` may be one key, or two. */
