@@ -76,6 +76,18 @@ test("an agent is paused and resumed", async () => {
   expect(await rowsOf("agent list")).toEqual([["support", "ops", "active"]]);
 });
 
+test("all agents are paused, and only those are resumed", async () => {
+  await run("user add owner@example.com --role reviewer,owner --team ops");
+  await run("agent add support --owner ops");
+  await run("agent add suspect --owner ops");
+  await run("agent pause suspect");
+
+  expect((await run("agent pause --all")).stderr).toBe("Paused support.\n");
+  expect((await run("agent resume --all")).stderr).toBe(
+    "Resumed support.\nsuspect was paused by name, and stays paused.\n",
+  );
+});
+
 test.for([
   ["user add owner@example.com --role boss", "reviewer, owner, auditor, admin"],
   ["user add owner --role admin", "email"],
@@ -83,6 +95,8 @@ test.for([
   ["user disable owner@example.com", "Nobody has the email"],
   ["agent add support --owner owner@example.com", "neither an active person nor a team"],
   ["agent pause support", "No agent is named support"],
+  ["agent pause", "either an agent's name or --all"],
+  ["agent resume support --all", "either an agent's name or --all"],
 ])("`%s` is refused in one line", async ([line, reason]) => {
   const { code, stdout, stderr } = await run(line);
 

@@ -7,7 +7,9 @@ import {
   resumeAgent,
   setAgentOwner,
 } from "@/lib/agents/manage-agents";
+import { pauseAll, resumeAll } from "@/lib/agents/pause-all";
 import { operator } from "@/lib/platform/audit";
+import { Fault } from "@/lib/platform/fault";
 import { catchUpAgent } from "@/lib/proposals/catch-up-overdue";
 import { operate } from "../open-installation";
 import { print, printTable, tell } from "../print";
@@ -40,25 +42,38 @@ agentCommand
     }),
   );
 
-agentCommand
-  .command("pause <name>")
-  .description("stop an agent from acting until it is resumed")
-  .action((name: string) =>
-    operate(async () => {
-      await pauseAgent(operator, name);
-      tell(`Paused ${name}.`);
-    }),
-  );
+function requireNameOrAll(name: string | undefined, all = false): void {
+  if (all === (name === undefined)) return;
+  throw new Fault("invalid_input", "Give either an agent's name or --all.");
+}
 
 agentCommand
-  .command("resume <name>")
+  .command("pause [name]")
+  .description("stop an agent from acting until it is resumed")
+  .option("--all", "pause every agent")
+  .action((name: string | undefined, { all }: { all?: boolean }) => {
+    requireNameOrAll(name, all);
+    return operate(async () => {
+      if (name !== undefined) await pauseAgent(operator, name);
+      const names = name ?? (await pauseAll(operator)).join(", ");
+      tell(names ? `Paused ${names}.` : "No agent was active.");
+    });
+  });
+
+agentCommand
+  .command("resume [name]")
   .description("let a paused agent act again")
-  .action((name: string) =>
-    operate(async () => {
-      await resumeAgent(operator, name);
-      tell(`Resumed ${name}.`);
-    }),
-  );
+  .option("--all", "resume those that `pause --all` paused")
+  .action((name: string | undefined, { all }: { all?: boolean }) => {
+    requireNameOrAll(name, all);
+    return operate(async () => {
+      if (name !== undefined) await resumeAgent(operator, name);
+      const names = name ?? (await resumeAll(operator)).join(", ");
+      tell(names ? `Resumed ${names}.` : "No agent was paused with --all.");
+      const left = all ? (await listAgents(operator)).filter(({ paused }) => paused) : [];
+      for (const agent of left) tell(`${agent.name} was paused by name, and stays paused.`);
+    });
+  });
 
 agentCommand
   .command("new-key <name>")

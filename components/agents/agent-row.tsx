@@ -1,3 +1,5 @@
+import clsx from "clsx";
+import { Pause } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useState, type ReactNode } from "react";
 import { replaceKeyAction, setPausedAction } from "@/app/(signed-in)/agents/actions";
@@ -15,10 +17,15 @@ export function AgentRow({
   agent: AgentSummary;
   onKey: (issued: IssuedKey) => void;
 }): ReactNode {
-  const { name, owner, paused, keyHint, manageable } = agent;
+  const { name, owner, paused, pausedWithAll, keyHint, may } = agent;
   const router = useRouter();
   const { run, problem } = useAction();
   const [replacing, setReplacing] = useState(false);
+  const setPaused = (to: boolean): void =>
+    run(
+      () => setPausedAction({ name, paused: to }),
+      () => router.refresh(),
+    );
   const replace = (): void =>
     run(
       () => replaceKeyAction({ name }),
@@ -28,34 +35,44 @@ export function AgentRow({
       },
     );
   return (
-    <li className="grid grid-cols-1 gap-2 px-4 py-3">
+    <li
+      className={clsx(
+        "grid grid-cols-1 gap-2 px-4 py-3",
+        paused && "shadow-[inset_4px_0_var(--color-warn)]",
+      )}
+    >
       <div className="flex flex-wrap items-center gap-2">
         <div className="mr-auto min-w-0">
-          <h2 className="flex items-center gap-2 font-semibold wrap-anywhere">
-            {name} {paused && <Tag tone="warn">paused</Tag>}
+          <h2 className="flex flex-wrap items-center gap-x-2 font-semibold wrap-anywhere">
+            {name}{" "}
+            {paused && (
+              <Tag tone="warn">
+                <Pause aria-hidden />
+                {pausedWithAll ? "paused with all" : "paused"}
+              </Tag>
+            )}
           </h2>
           <p className="text-sm wrap-anywhere text-soft">
             Owned by <bdi>{owner}</bdi> · key ending in <code>{keyHint}</code>
           </p>
         </div>
-        {manageable && (
-          <div className="flex gap-2">
-            <Button
-              small
-              onClick={() =>
-                run(
-                  () => setPausedAction({ name, paused: !paused }),
-                  () => router.refresh(),
-                )
-              }
-            >
+        <div className="flex flex-wrap gap-2">
+          {may.pause && pausedWithAll && (
+            <Button small title="Resume all will then leave it" onClick={() => setPaused(true)}>
+              Keep paused
+            </Button>
+          )}
+          {may.pause && (
+            <Button small onClick={() => setPaused(!paused)}>
               {paused ? "Resume" : "Pause"}
             </Button>
+          )}
+          {may.replaceKey && (
             <Button small aria-expanded={replacing} onClick={() => setReplacing(!replacing)}>
               Replace key
             </Button>
-          </div>
-        )}
+          )}
+        </div>
       </div>
       {replacing && (
         <div className="flex flex-wrap items-center gap-2 rounded-lg bg-page p-3">

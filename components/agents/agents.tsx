@@ -12,6 +12,7 @@ import { Problem } from "../ui/notice";
 import { useAction } from "../ui/use-action";
 import { AgentRow } from "./agent-row";
 import { NewKey, type IssuedKey } from "./new-key";
+import { PauseAll } from "./pause-all";
 
 /** `owners` are those in whose name the viewer may register an agent. */
 export function Agents({
@@ -33,6 +34,7 @@ export function Agents({
   return (
     <>
       {issued && <NewKey issued={issued} url={url} onDone={() => setIssued(undefined)} />}
+      {agents.length > 0 && <PauseAll agents={agents} />}
       {!issued && owners.length > 0 && (
         <Form
           className="grid grid-cols-1 gap-3 rounded-xl border p-4"
@@ -59,7 +61,7 @@ export function Agents({
         </Form>
       )}
       {agents.length > 0 ? (
-        <ul aria-label="Agents" className="divide-y rounded-xl border">
+        <ul aria-label="Agents" className="divide-y overflow-hidden rounded-xl border">
           {agents.map((agent) => (
             <AgentRow key={agent.name} agent={agent} onKey={show} />
           ))}

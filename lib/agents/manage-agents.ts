@@ -8,7 +8,7 @@ import { runtime } from "@/lib/platform/runtime";
 import { issueKey } from "./keys";
 
 /** Owners manage their own agents, and the operator everyone's. */
-type Manager = (PersonActor & Standing) | Exclude<Actor, PersonActor>;
+export type Manager = (PersonActor & Standing) | Exclude<Actor, PersonActor>;
 
 const agentName = z
   .string()
@@ -78,25 +78,48 @@ export function addAgent(
   });
 }
 
-async function findOwnAgent(tx: Transaction, actor: Manager, name: string): Promise<string> {
+async function findAgent(tx: Transaction, name: string): Promise<{ id: string; owner: string }> {
   const agent = await tx.agent.findUnique({ where: { name: parse(agentName, name) } });
   if (!agent) throw new Fault("not_found", `No agent is named ${name}. Check the list of agents.`);
-  requireOwner(actor, agent.ownerPersonId ?? agent.ownerTeamId);
-  return agent.id;
+  return { id: agent.id, owner: agent.ownerPersonId ?? agent.ownerTeamId ?? "" };
+}
+
+async function findOwnAgent(tx: Transaction, actor: Manager, name: string): Promise<string> {
+  const { id, owner } = await findAgent(tx, name);
+  requireOwner(actor, owner);
+  return id;
+}
+
+/** Pausing grants nothing and shows nothing, so an admin may do it to anyone's agent. */
+export function pausesAnyAgent(actor: Manager): boolean {
+  return actor.kind === "person" ? actor.roles.includes("admin") : actor.kind === "operator";
+}
+
+function mayPause(actor: Manager, owner: string): boolean {
+  return pausesAnyAgent(actor) || (actor.kind === "person" && owns(actor, { owner }));
 }
 
 function setPaused(actor: Manager, name: string, paused: boolean): Promise<void> {
   return audited(actor, async (tx, record) => {
-    const agentId = await findOwnAgent(tx, actor, name);
+    const { id: agentId, owner } = await findAgent(tx, name);
+    if (!mayPause(actor, owner)) {
+      throw new Fault("forbidden", "Only the agent's owner or an admin can pause or resume it.");
+    }
+    const changes = paused
+      ? { OR: [{ pausedAt: null }, { pausedWithAll: true }] }
+      : { pausedAt: { not: null } };
     const { count } = await tx.agent.updateMany({
-      where: { id: agentId, pausedAt: paused ? null : { not: null } },
-      data: { pausedAt: paused ? new Date() : null },
+      where: { id: agentId, ...changes },
+      data: { pausedAt: paused ? new Date() : null, pausedWithAll: false },
     });
     if (count > 0) await record(paused ? "agent.paused" : "agent.resumed", { agentId });
   });
 }
 
-/** A paused agent can neither propose nor redeem. Its open proposals wait for it. */
+/**
+ * A paused agent can neither propose nor redeem. Its open proposals wait for it.
+ * One that is paused by name stays so when all are resumed.
+ */
 export const pauseAgent = (actor: Manager, name: string): Promise<void> =>
   setPaused(actor, name, true);
 
@@ -140,9 +163,9 @@ export interface AgentSummary {
   name: string;
   owner: string;
   paused: boolean;
+  pausedWithAll: boolean;
   keyHint?: string;
-  /** Whether this actor may pause it and replace its key. */
-  manageable: boolean;
+  may: Record<"pause" | "replaceKey", boolean>;
 }
 
 /** Admins and auditors see every agent, and others their own. */
@@ -155,11 +178,15 @@ export async function listAgents(actor: Manager): Promise<AgentSummary[]> {
     include: { ownerPerson: true, ownerTeam: true, keys: { where: { revokedAt: null } } },
     orderBy: { name: "asc" },
   });
-  return agents.map(({ name, pausedAt, ownerPerson, ownerTeam, keys }) => ({
-    name,
-    owner: ownerPerson?.email ?? ownerTeam?.name ?? "",
-    paused: pausedAt !== null,
-    keyHint: keys[0]?.hint,
-    manageable: !person || owns(person, { owner: (ownerPerson ?? ownerTeam)?.id ?? "" }),
-  }));
+  return agents.map(({ name, pausedAt, pausedWithAll, ownerPerson, ownerTeam, keys }) => {
+    const owner = (ownerPerson ?? ownerTeam)?.id ?? "";
+    return {
+      name,
+      owner: ownerPerson?.email ?? ownerTeam?.name ?? "",
+      paused: pausedAt !== null,
+      pausedWithAll,
+      keyHint: keys[0]?.hint,
+      may: { pause: mayPause(actor, owner), replaceKey: !person || owns(person, { owner }) },
+    };
+  });
 }

@@ -9,14 +9,20 @@ import {
   replaceAgentKey,
   resumeAgent,
 } from "@/lib/agents/manage-agents";
+import { pauseAll, resumeAll } from "@/lib/agents/pause-all";
 
 const named = z.object({ name: z.string() });
 
 export const addAgentAction = action({ role: "owner", input: agentInput }, addAgent);
 
 export const setPausedAction = action(
-  { role: "owner", input: named.extend({ paused: z.boolean() }) },
+  { role: ["owner", "admin"], input: named.extend({ paused: z.boolean() }) },
   (viewer, { name, paused }) => (paused ? pauseAgent : resumeAgent)(viewer, name),
+);
+
+export const setAllPausedAction = action(
+  { role: ["owner", "admin"], input: z.object({ paused: z.boolean() }) },
+  (viewer, { paused }) => (paused ? pauseAll : resumeAll)(viewer),
 );
 
 export const replaceKeyAction = action({ role: "owner", input: named }, (viewer, { name }) =>
