@@ -4,6 +4,7 @@ import { scopeOfSheet } from "../packet/scope-of-sheet";
 import type { Look } from "../ui/button";
 import { editableIn } from "./editable";
 import { ApprovePanel, DraftPanel, DryRunPanel } from "./grant-panels";
+import { IncidentPanel, RecoveryPanel } from "./incident-panels";
 import { LiftBlockPanel, ReconcilePanel, RevokePanel } from "./later-panels";
 import { NarrowPanel } from "./narrow-panel";
 import type { PanelProps } from "./panel";
@@ -57,4 +58,6 @@ export const controls: Control[] = [
     panel: LiftBlockPanel,
     offered: ({ blockUntil, may }) => Boolean(blockUntil) && may.revoke,
   },
+  { name: "Report incident", panel: IncidentPanel, offered: ({ redeemed }) => redeemed },
+  { name: "Report recovery", panel: RecoveryPanel, offered: ({ incident }) => incident !== null },
 ];

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { decideAction, liftBlockAction, reconcileAction } from "@/app/(signed-in)/(review)/actions";
 import type { SettledStatus } from "@/lib/gate/proposal";
+import { RecoverySteps } from "../packet/incident";
 import { Choice, Choices, TextArea } from "../ui/field";
-import { Text } from "../ui/text";
 import { Effect } from "./confirmation";
 import { Panel, type PanelProps } from "./panel";
 import { Reasons, typedReasons } from "./reasons";
@@ -24,17 +24,8 @@ export function RevokePanel(props: PanelProps): ReactNode {
       ) : (
         <Effect>
           <b>It is too late:</b> the execution has begun, and Countersign cannot stop or undo it.
-          Confirming only puts your attempt on record. Recovery is up to <Text>{owner}</Text>
-          {sheet.type.recovery ? (
-            <>
-              :{" "}
-              <b>
-                <Text>{sheet.type.recovery}</Text>
-              </b>
-            </>
-          ) : (
-            "."
-          )}
+          Confirming only puts your attempt on record.{" "}
+          <RecoverySteps steps={sheet.type.recovery} owner={owner} />
         </Effect>
       )}
     </Panel>

@@ -1,14 +1,17 @@
+import type { Severity } from "@/lib/gate/incident-words";
 import { isGranted } from "@/lib/gate/proposal";
 import type { Packet } from "@/lib/packet/packet";
 
 /** The part of a packet that the decision panels need in the browser. */
 export interface Subject extends Pick<
   Packet,
-  "sheet" | "may" | "whyNot" | "identifiers" | "grantSeconds"
+  "sheet" | "may" | "whyNot" | "identifiers" | "grantSeconds" | "grounds"
 > {
   id: string;
   digest: string;
   stage: "pending" | "granted" | "executing" | "unknown" | "done" | "over";
+  redeemed: boolean;
+  incident: Severity | null;
   agent: string;
   owner: string;
   hasDraftHandler: boolean;
@@ -16,13 +19,14 @@ export interface Subject extends Pick<
 }
 
 export function subjectOf(packet: Packet): Subject {
-  const { proposal, sheet, agent, may, whyNot, identifiers, grantSeconds } = packet;
-  const { id, digest, status, mode } = proposal;
+  const { proposal, sheet, agent, may, whyNot, identifiers, grantSeconds, grounds } = packet;
+  const { id, digest, status, mode, incident } = proposal;
   const open = status === "pending" || status === "executing" || status === "unknown";
   const done = mode === "live" && (status === "succeeded" || status === "partial");
   return {
-    ...{ id, digest, sheet, may, whyNot, identifiers, grantSeconds },
+    ...{ id, digest, sheet, may, whyNot, identifiers, grantSeconds, grounds, incident },
     stage: open ? status : isGranted(status) ? "granted" : done ? "done" : "over",
+    redeemed: proposal.redeemedAt !== null,
     agent: agent.name,
     owner: agent.owner,
     hasDraftHandler: packet.modes.includes("draft"),

@@ -2,9 +2,36 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import type { HistoryRow } from "@/lib/history/list-history";
 import { decisionWords } from "../decisions/words";
-import { EnvironmentTag, StatusTag } from "../packet/status";
+import { IncidentTag } from "../packet/incident";
+import { RuleName } from "../packet/rule-name";
+import { doneByRule, EnvironmentTag, StatusTag } from "../packet/status";
 import { Text } from "../ui/text";
 import { Time } from "../ui/time";
+
+function Decisions({ row }: { row: HistoryRow }): ReactNode {
+  const { allowedBy, decisions, deniedBy, status } = row;
+  if (!allowedBy && !deniedBy && decisions.length === 0)
+    return <span className="text-soft">None</span>;
+  return (
+    <>
+      {allowedBy && (
+        <p>
+          Allowed by the rule <RuleName {...allowedBy} linked={false} />
+        </p>
+      )}
+      {decisions.map(({ kind, by, at }) => (
+        <p key={at + by}>
+          {decisionWords[kind].done} by <Text>{by}</Text>
+        </p>
+      ))}
+      {deniedBy && (
+        <p>
+          {doneByRule(status)} by the rule <RuleName {...deniedBy} linked={false} />
+        </p>
+      )}
+    </>
+  );
+}
 
 export function HistoryTable({ rows }: { rows: HistoryRow[] }): ReactNode {
   return (
@@ -34,21 +61,17 @@ export function HistoryTable({ rows }: { rows: HistoryRow[] }): ReactNode {
               </Link>
               <p className="mt-0.5 flex flex-wrap items-center gap-2 text-sm text-soft">
                 {row.agent} <EnvironmentTag environment={row.environment} />
+                <IncidentTag {...row} />
               </p>
             </td>
             <td className="text-soft">
               <Time at={row.createdAt} />
             </td>
             <td>
-              {row.decisions.map(({ kind, by, at }) => (
-                <p key={at + by}>
-                  {decisionWords[kind].done} by <Text>{by}</Text>
-                </p>
-              ))}
-              {row.decisions.length === 0 && <span className="text-soft">None</span>}
+              <Decisions row={row} />
             </td>
             <td className="max-md:ml-auto">
-              <StatusTag status={row.status} mode={row.mode} />
+              <StatusTag {...row} />
             </td>
           </tr>
         ))}

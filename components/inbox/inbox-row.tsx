@@ -1,7 +1,9 @@
 import clsx from "clsx";
 import Link, { useLinkStatus } from "next/link";
 import { useEffect, useRef, type ReactNode } from "react";
+import { isWaiting } from "@/lib/gate/proposal";
 import type { Row } from "@/lib/proposals/rows";
+import { IncidentTag } from "../packet/incident";
 import { EnvironmentTag, StatusTag } from "../packet/status";
 import { Tag } from "../ui/tag";
 import { Text } from "../ui/text";
@@ -54,7 +56,9 @@ export function InboxRow({
           <EnvironmentTag environment={row.environment} />
           {row.lineage === "rehearsed" && <Tag tone="good">dry run passed</Tag>}
           {row.lineage === "revision" && <Tag>revision</Tag>}
-          {row.status !== "pending" && <StatusTag status={row.status} mode={row.mode} />}
+          {row.status !== "pending" && <StatusTag {...row} />}
+          {row.agentPaused && isWaiting(row.status) && <Tag tone="warn">agent paused</Tag>}
+          <IncidentTag {...row} />
           <span className="ml-auto">
             {row.deadline ? <TimeLeft until={row.deadline} /> : <Time at={row.createdAt} />}
           </span>

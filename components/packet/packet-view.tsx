@@ -56,7 +56,7 @@ export function PacketView({ packet }: { packet: Packet }): ReactNode {
           <Claims packet={packet} />
           <Related packet={packet} />
           <Section title="Timeline">
-            <Timeline moments={packet.timeline} mode={proposal.mode} />
+            <Timeline moments={packet.timeline} mode={proposal.mode} linked={may.openRules} />
             <Provenance packet={packet} />
             <ExactAction packet={packet} />
           </Section>

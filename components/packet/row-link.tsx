@@ -10,7 +10,7 @@ export function RowLink({ row }: { row: Row }): ReactNode {
       <Link href={`/proposals/${row.id}`} prefetch={false} className="link">
         <Text>{row.sentence}</Text>
       </Link>{" "}
-      <StatusTag status={row.status} mode={row.mode} />
+      <StatusTag {...row} />
     </>
   );
 }

@@ -1,4 +1,3 @@
-import { Check, CircleHelp, X } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Artifact } from "@/lib/packet/artifacts";
 import type { Sheet } from "@/lib/packet/sheet";
@@ -7,6 +6,7 @@ import { Section } from "../ui/page";
 import { Text } from "../ui/text";
 import { Artifacts } from "./artifacts";
 import type { Setting } from "./artifacts/artifact";
+import { TruthItem } from "./truth-item";
 
 const isLabel = ({ field }: Artifact): boolean => field.change === "label";
 
@@ -95,19 +95,16 @@ export function SheetBody({
 }
 
 function Condition({ text, truth }: Sheet["conditions"][number]): ReactNode {
-  const [Icon, tone, remark] =
+  const remark =
     truth === undefined
-      ? [CircleHelp, "text-warn", "This could not be checked, so your answer settles it."]
+      ? "This could not be checked, so your answer settles it."
       : truth
-        ? [Check, "text-good", "It holds now."]
-        : [X, "text-bad", "It does not hold."];
+        ? "It holds now."
+        : "It does not hold.";
   return (
-    <li className="flex gap-1.5">
-      <Icon aria-hidden className={`mt-0.5 size-4 shrink-0 ${tone}`} />
-      <span>
-        Required: <Text>{text}</Text>. <span className={truth ? "text-soft" : tone}>{remark}</span>
-      </span>
-    </li>
+    <TruthItem {...{ truth, remark }}>
+      Required: <Text>{text}</Text>.
+    </TruthItem>
   );
 }
 

@@ -1,17 +1,24 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { isGranted } from "@/lib/gate/proposal";
 import type { Packet } from "@/lib/packet/packet";
 import type { Precedent } from "@/lib/packet/precedents";
 import { editorUrl } from "../action-types/editor-url";
+import { ruleFromUrl } from "../rules/rule-url";
+import { Disclosure } from "../ui/disclosure";
 import { Notice } from "../ui/notice";
 import { Text } from "../ui/text";
 import { Time } from "../ui/time";
+import { Explanation } from "./explanation";
+import { Incident } from "./incident";
 import { RowLink } from "./row-link";
+import { RuleName } from "./rule-name";
 import { SheetWarnings } from "./sheet-body";
-import { lookOf, modeNames } from "./status";
+import { doneByRule, lookOf, modeNames, ruleBehind } from "./status";
+import { WhyAsked } from "./why-asked";
 
 function meaningOf({
-  proposal: { status, mode, narrowed },
+  proposal: { status, mode, narrowed, ruleId },
   feedback,
   agent,
   linked,
@@ -29,7 +36,9 @@ function meaningOf({
     case "unknown":
       return `Nobody knows whether ${what} happened. Nothing with the same effect can run until ${agent.owner} reconciles it, or the agent reports.`;
     case "succeeded":
-      return caveat.trim() || `It ran once, as ${narrowed ? "narrowed" : "shown"}.`;
+      return (
+        caveat.trim() || `It ran once, as ${narrowed ? "narrowed" : ruleId ? "proposed" : "shown"}.`
+      );
     case "failed":
       return `The agent attempted ${what} once, and that failed.${caveat}`;
     case "partial":
@@ -46,45 +55,55 @@ function meaningOf({
   }
 }
 
+/** How it went, and who or what decided so. */
+function Result({ packet }: { packet: Packet }): ReactNode {
+  const { proposal, timeline, grounds, may } = packet;
+  const { status, mode, redeemedAt } = proposal;
+  const [name, tone] = lookOf(status, mode);
+  const rule = ruleBehind(status, grounds);
+  const by = timeline.find(({ type, code }) => type === `proposal.${status}` && !code)?.by;
+  return (
+    <Notice tone={tone} role="status">
+      <b>
+        {rule ? (
+          <>
+            {doneByRule(status)} by the rule <RuleName {...rule} linked={may.openRules} />
+          </>
+        ) : by && !redeemedAt ? (
+          <>
+            {name} by <Text>{by}</Text>
+          </>
+        ) : (
+          name
+        )}
+        .
+      </b>{" "}
+      {grounds.deniedBy && "The agent was told: "}
+      <Text>{meaningOf(packet)}</Text>
+      {grounds.allowedBy && (
+        <p>
+          No person was asked
+          {!isGranted(status) && (
+            <>
+              : it was allowed by the rule{" "}
+              <RuleName {...grounds.allowedBy} linked={may.openRules} />
+            </>
+          )}
+          .
+        </p>
+      )}
+    </Notice>
+  );
+}
+
 /** Where the proposal stands: why a person is asked, or how it went, and what to beware of. */
 export function Standing({ packet }: { packet: Packet }): ReactNode {
-  const { proposal, agent, timeline, precedents, linked, sheet } = packet;
-  const [name, tone] = lookOf(proposal.status, proposal.mode);
-  const by = timeline.find(({ type, code }) => type === `proposal.${proposal.status}` && !code)?.by;
+  const { proposal, agent, precedents, sheet, may } = packet;
   const unused = !proposal.endedAt && !proposal.redeemedAt;
   return (
     <div className="grid grid-cols-1 gap-2">
-      {proposal.status === "pending" ? (
-        <Notice tone="plain">
-          <b>Why a person is asked:</b> no rule allows this, so the agent’s owner,{" "}
-          <Text>{agent.owner}</Text>, decides. Nothing has run.
-          {unused && linked.after && (
-            <>
-              {" "}
-              It can run only after <RowLink row={linked.after} />
-            </>
-          )}
-        </Notice>
-      ) : (
-        <Notice tone={tone} role="status">
-          <b>
-            {name}
-            {by && !proposal.redeemedAt && (
-              <>
-                {" "}
-                by <Text>{by}</Text>
-              </>
-            )}
-            .
-          </b>{" "}
-          <Text>{meaningOf(packet)}</Text>
-        </Notice>
-      )}
-      {packet.contradiction && (
-        <Notice tone="bad">
-          <b>Incident.</b> The agent later reported a different outcome. Check the destination.
-        </Notice>
-      )}
+      <Incident packet={packet} />
+      {proposal.status === "pending" ? <WhyAsked packet={packet} /> : <Result packet={packet} />}
       {agent.paused && unused && (
         <Notice tone="warn">
           <b>The agent is paused,</b> and cannot use a grant until it is resumed.
@@ -106,6 +125,20 @@ export function Standing({ packet }: { packet: Packet }): ReactNode {
       >
         Check that this is not a way around that answer.
       </Warning>
+      <div>
+        {may.makeRule && (
+          <Link
+            href={ruleFromUrl(proposal.id)}
+            prefetch={false}
+            className="float-right min-h-6 text-soft link"
+          >
+            Make a rule from this
+          </Link>
+        )}
+        <Disclosure summary={<span className="font-medium">Why?</span>}>
+          <Explanation key={proposal.status} id={proposal.id} linked={may.openRules} />
+        </Disclosure>
+      </div>
     </div>
   );
 }

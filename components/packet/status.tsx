@@ -1,7 +1,8 @@
 import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Mode } from "@/lib/gate/action";
-import type { Status } from "@/lib/gate/proposal";
+import { isGranted, type Status } from "@/lib/gate/proposal";
+import type { NamedRule, RulesBehind } from "@/lib/proposals/rows";
 import { Tag } from "../ui/tag";
 import type { Tone } from "../ui/tone";
 
@@ -43,9 +44,32 @@ export function lookOf(status: Status, mode: Mode = "live"): [name: string, tone
     : [`${kind}: ${name.toLowerCase()}`, tone];
 }
 
-export function StatusTag({ status, mode }: { status: Status; mode?: Mode }): ReactNode {
+const ruleWords: Partial<Record<Status, string>> = {
+  approved: "Allowed",
+  dry_run_only: "Dry run allowed",
+  draft_only: "Draft allowed",
+};
+
+/** Only a person approves. A rule allows. */
+export const doneByRule = (status: Status): string => ruleWords[status] ?? looks[status][0];
+
+/** The rule that brought a proposal to its present status, if one did. */
+export function ruleBehind(
+  status: Status,
+  { allowedBy, deniedBy }: RulesBehind,
+): NamedRule | undefined {
+  return isGranted(status) ? allowedBy : deniedBy;
+}
+
+export function StatusTag({
+  status,
+  mode,
+  ...rules
+}: { status: Status; mode?: Mode } & RulesBehind): ReactNode {
   const [name, tone] = lookOf(status, mode);
-  return <Tag tone={tone}>{name}</Tag>;
+  return (
+    <Tag tone={tone}>{ruleBehind(status, rules) ? `${doneByRule(status)} by a rule` : name}</Tag>
+  );
 }
 
 export function EnvironmentTag({ environment }: { environment: string }): ReactNode {

@@ -7,14 +7,16 @@ import type { Moment } from "@/lib/packet/timeline";
 import { decisionWords } from "../decisions/words";
 import { Text } from "../ui/text";
 import { Time } from "../ui/time";
-import { lookOf } from "./status";
+import { recoveryWords, severityWords } from "./incident-words";
+import { RuleName, type Linked } from "./rule-name";
+import { doneByRule, lookOf } from "./status";
 
 const phrases: Partial<Record<EventType, string>> = {
   "proposal.created": "Proposed",
   "proposal.rerouted": "Routed to the agent’s new owner",
   "proposal.executing": "Redeemed",
   "execution.reconciled": "Reconciled as",
-  "execution.contradicted": "Incident: the settled outcome was later reported as",
+  "execution.contradicted": "Major incident: the settled outcome was later reported as",
   "redemption.refused": "Refused a redemption",
   "revocation.too_late": "Revocation tried, too late,",
   "content.opened": "Restricted content opened",
@@ -22,9 +24,13 @@ const phrases: Partial<Record<EventType, string>> = {
 };
 
 /** What happened, and the word that joins it to whoever was there. */
-function phraseOf({ type, status, decision, code }: Moment, mode: Mode): [string, string] {
+function phraseOf(moment: Moment, mode: Mode): [string, string] {
+  const { type, status, decision, code, rule, severity, recovery } = moment;
   if (decision) return [decisionWords[decision].done, "by"];
+  if (severity) return [`${severityWords[severity].name} incident reported`, "by"];
+  if (recovery) return [recoveryWords[recovery], "according to"];
   const reached = statuses.find((one) => type === `proposal.${one}`);
+  if (reached && rule) return [doneByRule(reached), "by the rule"];
   const phrase = [phrases[type] ?? (reached ? lookOf(reached, mode)[0] : type), status]
     .filter(Boolean)
     .join(" ");
@@ -35,13 +41,17 @@ function phraseOf({ type, status, decision, code }: Moment, mode: Mode): [string
   ];
 }
 
-export function Timeline({ moments, mode }: { moments: Moment[]; mode: Mode }): ReactNode {
+export function Timeline({
+  moments,
+  mode,
+  linked,
+}: { moments: Moment[]; mode: Mode } & Linked): ReactNode {
   return (
     <ol className="grid grid-cols-[auto_minmax(0,1fr)] gap-x-3 gap-y-1 text-sm">
       {moments.map((moment, index) => {
         const [phrase, joiner] = phraseOf(moment, mode);
         const details = [
-          moment.code?.replaceAll("_", " "),
+          !moment.rule && moment.code?.replaceAll("_", " "),
           moment.part,
           moment.times > 1 && `${moment.times} times`,
         ];
@@ -52,7 +62,13 @@ export function Timeline({ moments, mode }: { moments: Moment[]; mode: Mode }): 
             </span>
             <div>
               {phrase}
-              {moment.by && (
+              {moment.rule && (
+                <>
+                  {" "}
+                  {joiner} <RuleName {...moment.rule} linked={linked} />
+                </>
+              )}
+              {moment.by && !moment.rule && (
                 <>
                   {" "}
                   {joiner}{" "}

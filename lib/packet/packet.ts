@@ -1,3 +1,4 @@
+import { mayEdit, mayReadActionTypes } from "@/lib/action-types/owners";
 import { definitionOf, latestVersion } from "@/lib/action-types/versions";
 import { without, type Definition } from "@/lib/gate/action-type";
 import { mayDecide, mayRevoke, owns } from "@/lib/gate/authority";
@@ -17,6 +18,7 @@ import { executionView } from "@/lib/proposals/agent-view";
 import { readProposal } from "@/lib/proposals/change";
 import { contentOf } from "@/lib/proposals/contents";
 import { findRows, type Row } from "@/lib/proposals/rows";
+import { groundsOf, type Grounds } from "./grounds";
 import { freshness, precedentsOf, type Freshness, type Precedents } from "./precedents";
 import { changesBetween, revisionOf, type Changed, type Revision } from "./revision";
 import { buildSheet, type Sheet } from "./sheet";
@@ -34,6 +36,7 @@ export interface Packet extends Pick<Request, "profile" | "run" | "modes"> {
   typeOutdated: boolean;
   agent: { name: string; owner: string; paused: boolean };
   claims: Claims;
+  grounds: Grounds;
   /** What the agent was told, if the proposal ended or was granted as less. */
   feedback?: { code: string; message: string };
   /** How the offer is less than the request, or what a reviewer's edit asks for. */
@@ -51,7 +54,7 @@ export interface Packet extends Pick<Request, "profile" | "run" | "modes"> {
   identifiers: string[];
   blocking: boolean;
   grantSeconds: number;
-  may: Record<"decide" | "revoke" | "reconcile" | "describe", boolean>;
+  may: Record<"decide" | "revoke" | "reconcile" | "describe" | "openRules" | "makeRule", boolean>;
   whyNot: { draft?: string; dryRun?: string };
   freshness: Freshness;
 }
@@ -72,13 +75,14 @@ export async function loadPacket(viewer: Viewer, id: string): Promise<Packet> {
   const { proposal, content, agent, actionType } = s;
   const { request, feedback, executed } = content;
   const type = await keeperOfSecrets(s);
-  const [claims, names, timeline, precedents, linked, revision] = await Promise.all([
+  const [claims, names, timeline, precedents, linked, revision, grounds] = await Promise.all([
     contentOf("claims", [proposal.id]).then((found) => found.get(proposal.id) ?? {}),
     namesOf([agent.owner]),
-    timelineOf(proposal.id),
+    timelineOf(s),
     precedentsOf(viewer, proposal),
     linkedTo(viewer, s),
     revisionOf(viewer, s, [type]),
+    groundsOf(s, type),
   ]);
   const visible = withoutRestricted(claims);
   const offer = offeredScope(s);
@@ -103,7 +107,7 @@ export async function loadPacket(viewer: Viewer, id: string): Promise<Packet> {
     outcome: content.outcome,
     contradiction: content.contradiction,
     idempotencyKey: executionView(s)?.idempotencyKey,
-    ...{ revision, timeline, precedents, linked },
+    ...{ revision, timeline, precedents, linked, grounds },
     identifiers: [
       ...new Set(
         identifiersOf(without(actionType, request.action, "label"), actionType).map(
@@ -118,6 +122,8 @@ export async function loadPacket(viewer: Viewer, id: string): Promise<Packet> {
       revoke: mayRevoke(viewer, agent),
       reconcile: owns(viewer, agent),
       describe: owns(viewer, agent) || viewer.roles.includes("admin"),
+      openRules: mayReadActionTypes(viewer),
+      makeRule: mayEdit(viewer, agent.owner),
     },
     whyNot: { draft: whyNotMode(s, "draft"), dryRun: whyNotMode(s, "dry_run") },
     freshness: freshness(proposal.version, precedents, s.revision?.id),

@@ -1,14 +1,23 @@
+import type { Mode } from "@/lib/gate/action";
 import type { Content, Reason } from "@/lib/gate/content";
+import type { Recovery, Severity } from "@/lib/gate/incident-words";
+import type { Snapshot } from "@/lib/gate/snapshot";
 import type { DecisionKind, EventType } from "@/lib/gate/verdict";
 import { namesOf } from "@/lib/people/names";
 import { runtime } from "@/lib/platform/runtime";
+import type { NamedRule } from "@/lib/proposals/rows";
 
 export interface Moment {
   type: EventType;
   at: string;
   /** The person or agent. Absent when Countersign itself acted. */
   by?: string;
+  rule?: NamedRule;
   decision?: DecisionKind;
+  severity?: Severity;
+  recovery?: Recovery;
+  /** The rejected proposal whose block ended this one. */
+  blockedBy?: string | null;
   code?: string;
   status?: string;
   /** The restricted part that was opened. */
@@ -18,19 +27,22 @@ export interface Moment {
   times: number;
 }
 
-interface EventData {
-  code?: string;
-  status?: string;
+interface EventData extends Pick<
+  Moment,
+  "code" | "status" | "decision" | "severity" | "recovery" | "blockedBy"
+> {
   reported?: string;
-  decision?: DecisionKind;
+  ruleId?: string;
+  ruleVersion?: number;
   field?: string;
   evidence?: number;
   content?: Partial<Record<keyof Content, string>>;
 }
 
 /** What happened to a proposal, oldest first. The caller has checked access. */
-export async function timelineOf(proposalId: string): Promise<Moment[]> {
+export async function timelineOf({ proposal, rulebook }: Snapshot): Promise<Moment[]> {
   const { db } = runtime();
+  const proposalId = proposal.id;
   const [groups, contents, decisions] = await Promise.all([
     // Grouped, because an executor that waits its turn may be refused a thousand times.
     db.event.groupBy({
@@ -48,21 +60,42 @@ export async function timelineOf(proposalId: string): Promise<Moment[]> {
     contents.map(({ hash, body }) => [hash, JSON.parse(body)]),
   );
   // The gate wrote these columns, so they have its types.
-  return groups.map(({ type, actorId, data, _count, _max }) => {
+  const moments = groups.map(({ type, actorId, data, _count, _max }): Moment => {
     const { code, status, reported, content, decision: kind, field, evidence } = data as EventData;
+    const { ruleId = null, ruleVersion = 0, severity, recovery, blockedBy } = data as EventData;
+    const rule = rulebook.find(ruleId);
     const seen = bodies.get(content?.decision) as Content["decision"] | undefined;
     const decision = decisions.find(({ contentHash }) => contentHash === content?.decision);
     return {
       type: type as EventType,
       at: _max.at?.toISOString() ?? "",
       by: names.get(actorId ?? ""),
+      rule: rule && { name: rule.name, version: ruleVersion },
       decision: kind,
       part: evidence === undefined ? field : `evidence ${evidence + 1}`,
-      code,
+      ...{ code, severity, recovery, blockedBy },
       status: status ?? reported,
       note: seen?.note ?? (bodies.get(content?.remark) as string | undefined),
       reasons: (decision?.reasons ?? []) as Reason[],
       times: _count,
     };
   });
+  return moments.flatMap((moment) => stepsIn(moment, proposal.mode));
+}
+
+const grants = {
+  live: "proposal.approved",
+  dry_run: "proposal.dry_run_only",
+  draft: "proposal.draft_only",
+} as const;
+
+/** One event holds a proposal, a rule's answer to it, and a redemption that followed at once. */
+function stepsIn(moment: Moment, mode: Mode): Moment[] {
+  const { rule, code, status, by, ...shared } = moment;
+  if (moment.type !== "proposal.created" || !rule) return [moment];
+  const steps: Moment[] = [
+    { ...shared, by },
+    { ...shared, type: code ? "proposal.denied" : grants[mode], rule, code },
+  ];
+  return status === "executing" ? [...steps, { ...shared, type: "proposal.executing", by }] : steps;
 }

@@ -1,13 +1,24 @@
 import type { Mode } from "@/lib/gate/action";
 import { addressesOf, type Standing } from "@/lib/gate/authority";
-import type { Status } from "@/lib/gate/proposal";
+import type { Proposal, Status } from "@/lib/gate/proposal";
 import { ownedBy } from "@/lib/agents/manage-agents";
 import type { Prisma } from "@/lib/platform/generated/client";
 import { runtime } from "@/lib/platform/runtime";
 import { contentOf } from "./contents";
 
+export interface NamedRule {
+  name: string;
+  version: number;
+}
+
+/** The rules that answered in a person's place. One may grant what another later denies. */
+export interface RulesBehind {
+  allowedBy?: NamedRule;
+  deniedBy?: NamedRule;
+}
+
 /** A proposal as one line of a list. */
-export interface Row {
+export interface Row extends Pick<Proposal, "incident" | "recovery">, RulesBehind {
   id: string;
   status: Status;
   mode: Mode;
@@ -15,6 +26,7 @@ export interface Row {
   digest: string;
   sentence: string;
   agent: string;
+  agentPaused: boolean;
   environment: string;
   createdAt: string;
   deadline: string | null;
@@ -57,7 +69,8 @@ export async function findRows(
         createdAt: true,
         deadline: true,
       },
-      ...{ revisesId: true, actionKey: true, agent: { select: { name: true } } },
+      ...{ revisesId: true, actionKey: true, agent: { select: { name: true, pausedAt: true } } },
+      ...{ ruleId: true, ruleVersion: true, incident: true, recovery: true },
     },
     orderBy,
     take,
@@ -66,6 +79,7 @@ export async function findRows(
     "sentence",
     proposals.map(({ id }) => id),
   );
+  const rules = await rulesBehind(proposals);
   const revisedIds = proposals.flatMap(({ revisesId }) => revisesId ?? []);
   const rehearsals =
     revisedIds.length === 0
@@ -74,16 +88,54 @@ export async function findRows(
           where: { id: { in: revisedIds }, mode: "dry_run", status: "succeeded" },
           select: { id: true, actionKey: true },
         });
-  return proposals.map(({ agent, createdAt, deadline, revisesId, actionKey, ...row }) => ({
-    ...row,
-    sentence: sentences.get(row.id) ?? "",
-    agent: agent.name,
-    createdAt: createdAt.toISOString(),
-    deadline: deadline?.toISOString() ?? null,
-    lineage: rehearsals.some((one) => one.id === revisesId && one.actionKey === actionKey)
-      ? "rehearsed"
-      : revisesId
-        ? "revision"
-        : undefined,
-  }));
+  return proposals.map(
+    ({ agent, createdAt, deadline, revisesId, actionKey, ruleId, ruleVersion, ...row }) => ({
+      ...row,
+      ...rules.get(row.id),
+      sentence: sentences.get(row.id) ?? "",
+      agent: agent.name,
+      agentPaused: agent.pausedAt !== null,
+      createdAt: createdAt.toISOString(),
+      deadline: deadline?.toISOString() ?? null,
+      lineage: rehearsals.some((one) => one.id === revisesId && one.actionKey === actionKey)
+        ? "rehearsed"
+        : revisesId
+          ? "revision"
+          : undefined,
+    }),
+  );
+}
+
+type RuleUse = Pick<Proposal, "ruleId" | "ruleVersion">;
+
+/** By the proposal's id. A rule's grant is in the proposal, and its denial only in the event. */
+export async function rulesBehind(
+  proposals: (Pick<Proposal, "id" | "status"> & RuleUse)[],
+): Promise<Map<string, RulesBehind>> {
+  const { db } = runtime();
+  const refused = proposals.filter(({ status }) => status === "denied" || status === "revoked");
+  const events =
+    refused.length === 0
+      ? []
+      : await db.event.findMany({
+          where: {
+            proposalId: { in: refused.map(({ id }) => id) },
+            type: { in: ["proposal.created", "proposal.denied", "proposal.revoked"] },
+            data: { path: ["code"], equals: "denied_by_rule" },
+          },
+        });
+  // The gate wrote this column, so it has its type.
+  const denials = new Map(events.map(({ proposalId, data }) => [proposalId, data as RuleUse]));
+  const ids = new Set([...proposals, ...denials.values()].flatMap(({ ruleId }) => ruleId ?? []));
+  const rules = ids.size === 0 ? [] : await db.rule.findMany({ where: { id: { in: [...ids] } } });
+  function named(use: RuleUse | undefined): NamedRule | undefined {
+    const rule = rules.find(({ id }) => id === use?.ruleId);
+    return rule && { name: rule.name, version: use?.ruleVersion ?? 0 };
+  }
+  return new Map(
+    proposals.map((one) => [
+      one.id,
+      { allowedBy: named(one), deniedBy: named(denials.get(one.id)) },
+    ]),
+  );
 }

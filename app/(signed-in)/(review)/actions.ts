@@ -2,7 +2,9 @@
 
 import { z } from "zod";
 import { action } from "@/app/_server/action";
+import type { Role } from "@/lib/gate/authority";
 import { evidenceInput, revealEvidence, revealSecret, secretInput } from "@/lib/packet/reveal";
+import { explain, whyInput } from "@/lib/packet/why";
 import {
   decide,
   decisionInput,
@@ -12,6 +14,12 @@ import {
   rejectMany,
   rejectManyInput,
 } from "@/lib/proposals/decide";
+import {
+  incidentInput,
+  recoveryInput,
+  reportIncident,
+  reportRecovery,
+} from "@/lib/proposals/incidents";
 
 // An agent's owner may revoke. Who may give which decision is for the gate to say.
 export const decideAction = action({ role: ["reviewer", "owner"], input: decisionInput }, decide);
@@ -31,3 +39,12 @@ export const revealEvidenceAction = action(
 );
 
 export const revealSecretAction = action({ role: "reviewer", input: secretInput }, revealSecret);
+
+// These are for whoever may read the proposal, and the gate says who that is.
+const readers: Role[] = ["reviewer", "owner", "auditor"];
+
+export const whyAction = action({ role: readers, input: whyInput }, explain);
+
+export const reportIncidentAction = action({ role: readers, input: incidentInput }, reportIncident);
+
+export const reportRecoveryAction = action({ role: readers, input: recoveryInput }, reportRecovery);

@@ -1,0 +1,53 @@
+import type { ReactNode } from "react";
+import type { Check, Reading } from "@/lib/packet/checks";
+import { LongText, useFolded } from "../ui/folded";
+import { Text } from "../ui/text";
+import { TruthItem } from "./truth-item";
+import { Absent, JsonValue } from "./value";
+
+function remarkOn({ passed, excluded }: Check): string {
+  if (passed === undefined) return "Could not be told.";
+  if (!excluded) return passed ? "Held." : "Did not hold.";
+  return passed ? "Did not hold, so this is not excluded." : "Held, so this is excluded.";
+}
+
+/** Inside a broken line, like all else that the agent wrote. */
+function Readings({ readings }: { readings: Reading[] }): ReactNode {
+  return readings.map(({ name, json }, index) => (
+    <div key={index} className="mt-0.5 flex flex-wrap items-baseline gap-x-1.5 text-sm">
+      <span className="text-soft">
+        The agent’s <Text>{name}</Text>:
+      </span>{" "}
+      {json === undefined ? (
+        <Absent>not given</Absent>
+      ) : (
+        <div className="max-w-full min-w-0 rounded border border-dashed border-edge px-1.5">
+          <JsonValue json={json} />
+        </div>
+      )}
+    </div>
+  ));
+}
+
+export function Checks({ checks }: { checks: Check[] }): ReactNode {
+  const [shown, more] = useFolded(checks, "condition", 10);
+  if (checks.length === 0) return <p className="text-soft">It has no conditions.</p>;
+  return (
+    <>
+      <ul className="grid grid-cols-1 gap-1.5">
+        {shown.map((check, index) => (
+          <TruthItem
+            key={index}
+            truth={check.passed}
+            remark={remarkOn(check)}
+            below={<Readings readings={check.readings} />}
+          >
+            <span className="text-soft">{check.excluded ? "Unless" : "When"}</span>{" "}
+            <LongText first={300}>{`${check.text}.`}</LongText>
+          </TruthItem>
+        ))}
+      </ul>
+      {more}
+    </>
+  );
+}

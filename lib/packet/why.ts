@@ -1,0 +1,130 @@
+import { z } from "zod";
+import type { Definition } from "@/lib/gate/action-type";
+import { evaluate } from "@/lib/gate/condition";
+import { offeredScope } from "@/lib/gate/offer";
+import { lapseOf, noStrikes, type Effect, type Finding } from "@/lib/gate/rule";
+import { rulebookOf, type Candidate } from "@/lib/gate/rulebook";
+import { scopeOf, type Scope } from "@/lib/gate/scope";
+import type { Snapshot } from "@/lib/gate/snapshot";
+import type { Viewer } from "@/lib/people/standing";
+import { readProposal } from "@/lib/proposals/change";
+import { contentOf } from "@/lib/proposals/contents";
+import { findRows, type NamedRule, type Row } from "@/lib/proposals/rows";
+import { loadRules } from "@/lib/rules/rulebook";
+import { checkerOf, type Check, type Checker } from "./checks";
+import { keeperOfSecrets } from "./packet";
+import { timelineOf } from "./timeline";
+
+/** Of the rules that applied, and of the near misses, only so many each are told in full. */
+const mostTold = 50;
+
+/** One rule, held against one action. */
+export interface Account extends NamedRule {
+  effect: Effect;
+  checks: Check[];
+  finding?: Finding;
+  /** Why it was not in force. */
+  lapse?: "disabled" | "expired";
+}
+
+export interface Accounts {
+  told: Account[];
+  count: number;
+}
+
+/** What ended it, other than a person, the clock, or the rules that it met on arrival. */
+export type Ending =
+  | { cause: "later_rule"; rule: Account }
+  | { cause: "withdrawal"; message: string }
+  | { cause: "block"; rejected?: Row };
+
+export interface Why {
+  ending?: Ending;
+  /** The action type's `requires`. */
+  required: Check[];
+  /** The decisive one first. */
+  applied: Accounts;
+  /** The nearest first. */
+  missed: Accounts;
+}
+
+export const whyInput = z.object({ id: z.string() });
+
+/** The rules as they were when this was proposed, whatever has become of them since. */
+export async function explain(viewer: Viewer, { id }: z.output<typeof whyInput>): Promise<Why> {
+  const s = await readProposal(viewer, id);
+  const { proposal, content } = s;
+  const type = await keeperOfSecrets(s);
+  const [candidates, findings, ending] = await Promise.all([
+    candidatesAt(s, proposal.createdAt),
+    contentOf("findings", [proposal.id]).then((found) => found.get(proposal.id) ?? []),
+    endingOf(viewer, s, type),
+  ]);
+  const check = checkerOf(type, scopeOf(content.request));
+  const accounts = candidates.map((candidate) => ({
+    ...accountOf(candidate, check, proposal.createdAt),
+    finding: findings.find(({ ruleId }) => ruleId === candidate.rule.id),
+  }));
+
+  const rank = ({ finding }: Account): number =>
+    finding ? findings.indexOf(finding) : findings.length;
+  const failures = ({ checks }: Account): number =>
+    checks.filter(({ passed }) => passed === false).length;
+  const distance = (one: Account): number => failures(one) + (one.lapse ? 1000 : 0);
+  const applies = (one: Account): boolean => Boolean(one.finding) || distance(one) === 0;
+  const requires = (type.requires ?? []).map((condition) => ({
+    condition,
+    excluded: false,
+    truthIn: (scope: Scope) => evaluate(condition, scope),
+  }));
+  return {
+    ending,
+    required: check(requires),
+    applied: firstBy(rank, accounts.filter(applies)),
+    missed: firstBy(
+      distance,
+      accounts.filter((one) => !applies(one)),
+    ),
+  };
+}
+
+function firstBy(order: (one: Account) => number, accounts: Account[]): Accounts {
+  const told = accounts.toSorted((a, b) => order(a) - order(b)).slice(0, mostTold);
+  return { told, count: accounts.length };
+}
+
+async function candidatesAt(s: Snapshot, time: Date): Promise<Candidate[]> {
+  return rulebookOf(await loadRules(undefined, time)).candidates(s, s.proposal.environment);
+}
+
+function accountOf({ rule, tests }: Candidate, check: Checker, time: Date): Account {
+  const { name, version, effect } = rule;
+  // Its owners, reviews and strikes are known only as they are today. Findings tell of those.
+  const lapse = lapseOf(rule, noStrikes, time);
+  return {
+    ...{ name, version, effect, checks: check(tests, rule) },
+    lapse: lapse === "disabled" || lapse === "expired" ? lapse : undefined,
+  };
+}
+
+async function endingOf(
+  viewer: Viewer,
+  s: Snapshot,
+  type: Definition,
+): Promise<Ending | undefined> {
+  const { endedAt, createdAt } = s.proposal;
+  const { feedback } = s.content;
+  if (!endedAt || !feedback) return undefined;
+  if (feedback.code === "rule_withdrawn") return { cause: "withdrawal", message: feedback.message };
+  const moment = (await timelineOf(s)).find(({ code }) => code === feedback.code);
+  if (moment?.blockedBy) {
+    const [rejected] = await findRows(viewer, { where: { id: moment.blockedBy } });
+    return { cause: "block", rejected };
+  }
+  if (!moment?.rule || endedAt <= createdAt) return undefined;
+  const later = (await candidatesAt(s, endedAt)).find(
+    ({ rule }) => rule.name === moment.rule?.name,
+  );
+  const check = checkerOf(type, offeredScope(s));
+  return later && { cause: "later_rule", rule: accountOf(later, check, endedAt) };
+}
