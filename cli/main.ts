@@ -6,6 +6,7 @@ import manifest from "@/package.json" with { type: "json" };
 import { agentCommand } from "./commands/agent";
 import { demoCommand } from "./commands/demo";
 import { policyCommand } from "./commands/policy";
+import { ruleCommand } from "./commands/rule";
 import { startCommand } from "./commands/start";
 import { userCommand } from "./commands/user";
 import { tell } from "./print";
@@ -17,6 +18,7 @@ const program = new Command("countersign")
   .addCommand(demoCommand)
   .addCommand(userCommand)
   .addCommand(agentCommand)
+  .addCommand(ruleCommand)
   .addCommand(policyCommand);
 
 const outputs = [process.stdout, process.stderr];

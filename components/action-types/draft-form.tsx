@@ -6,6 +6,7 @@ import { Choice, Choices, Input, Select, TextArea } from "../ui/field";
 import { ListInput } from "../ui/list-input";
 import { noted, within, type Editing } from "../ui/mistakes";
 import { Options } from "../ui/options";
+import { Part } from "../ui/part";
 import { Text } from "../ui/text";
 import { DurationInput } from "./duration-input";
 import { FieldList } from "./field-list";
@@ -158,26 +159,6 @@ export function DraftForm({
         <BusinessPolicy {...editing("policy")} />
       </Part>
     </>
-  );
-}
-
-function Part({
-  title,
-  lead,
-  children,
-}: {
-  title: string;
-  lead?: string;
-  children: ReactNode;
-}): ReactNode {
-  return (
-    <section className="grid grid-cols-1 gap-3 border-t pt-5 first:border-0 first:pt-0">
-      <header>
-        <h2 className="text-lg font-semibold">{title}</h2>
-        {lead && <p className="text-sm text-soft">{lead}</p>}
-      </header>
-      {children}
-    </section>
   );
 }
 

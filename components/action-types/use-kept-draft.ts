@@ -2,8 +2,8 @@ import { useEffect, useState } from "react";
 import type { Draft } from "@/lib/action-types/draft";
 
 /** A draft, and the version that it started from. */
-export interface Work {
-  draft: Draft;
+export interface Work<Value = Draft> {
+  draft: Value;
   basedOn: number;
 }
 
@@ -11,8 +11,10 @@ export interface Work {
  * Unsaved work, kept in this tab under `key` through a reload, a sign-in or a visit to another
  * page. With no key, nothing is read or kept.
  */
-export function useKeptDraft(key: string | undefined): [Work | undefined, (work?: Work) => void] {
-  const [work, setWork] = useState(() => (key ? read(key) : undefined));
+export function useKeptDraft<Value = Draft>(
+  key: string | undefined,
+): [Work<Value> | undefined, (work?: Work<Value>) => void] {
+  const [work, setWork] = useState(() => (key ? read<Value>(key) : undefined));
   const [isKept, setKept] = useState(true);
   useEffect(() => {
     if (isKept) return;
@@ -30,15 +32,15 @@ export function useKeptDraft(key: string | undefined): [Work | undefined, (work?
 }
 
 // A browser may forbid storage or run out of it. It then asks before the page is left.
-function read(key: string): Work | undefined {
+function read<Value>(key: string): Work<Value> | undefined {
   try {
-    return (JSON.parse(sessionStorage.getItem(key) ?? "null") as Work | null) ?? undefined;
+    return (JSON.parse(sessionStorage.getItem(key) ?? "null") as Work<Value> | null) ?? undefined;
   } catch {
     return undefined;
   }
 }
 
-function write(key: string, work: Work | undefined): boolean {
+function write(key: string, work: Work<unknown> | undefined): boolean {
   try {
     if (work) sessionStorage.setItem(key, JSON.stringify(work));
     else sessionStorage.removeItem(key);

@@ -7,7 +7,10 @@ import { noted, within, type Editing } from "../ui/mistakes";
 import { Options } from "../ui/options";
 import { PathInput } from "./path-input";
 
-const tests = { ...operatorWords, matches: "matches the pattern", absent: "is absent" };
+// Nobody can type a fingerprint, so only a condition that came with one offers that test.
+const { fingerprint, ...typable } = operatorWords;
+const tests = { ...typable, matches: "matches the pattern", absent: "is absent" };
+const withFingerprint = { fingerprint: "is exactly as pinned", ...tests };
 const operands = { value: "a value", other: "another field" };
 const constants = { true: "true", false: "false", null: "null" };
 
@@ -25,7 +28,8 @@ function withTest({ op: was, value, other }: Comparison, op: Operator | "absent"
   if (op === "absent" || op === "exists")
     return { op: "exists", value: op === "absent" ? false : undefined };
   if (other !== undefined && op !== "matches") return { op, other };
-  const isKept = was !== "exists" && (takesConstant(op) || !constantOf(value));
+  const isKept =
+    was !== "exists" && was !== "fingerprint" && (takesConstant(op) || !constantOf(value));
   const items = isKept && value !== undefined ? [value].flat() : [];
   if (takesList(op)) return { op, value: items.length > 0 ? items : undefined };
   return { op, value: items.length > 1 ? items.map(textOf).join(", ") : items[0] };
@@ -44,13 +48,19 @@ export function ComparisonInput({
   const operand = other === undefined ? (constantOf(value) ?? "value") : "other";
   return (
     <>
-      <Options
+      <Options<string>
         label="Test"
-        words={tests}
+        words={op === "fingerprint" ? withFingerprint : tests}
         value={op === "exists" && value === false ? "absent" : op}
-        onPick={(test = op) => onChange(withTest(comparison, test))}
+        onPick={(test = op) => onChange(withTest(comparison, test as Operator | "absent"))}
       />
-      {op !== "exists" && op !== "matches" && (
+      {op === "fingerprint" && (
+        <p className="self-end text-sm text-soft sm:col-span-4!">
+          The rule holds a fingerprint of this content, and not the content. Any change to it fails
+          the test.
+        </p>
+      )}
+      {op !== "exists" && op !== "matches" && op !== "fingerprint" && (
         <Options<string>
           label="Compared with"
           words={takesConstant(op) ? { ...operands, ...constants } : operands}
@@ -69,7 +79,7 @@ export function ComparisonInput({
           {...noted(within(mistakes, "other"))}
         />
       )}
-      {operand === "value" && op !== "exists" && (
+      {operand === "value" && op !== "exists" && op !== "fingerprint" && (
         <Operand value={comparison} mistakes={within(mistakes, "value")} onChange={onChange} />
       )}
     </>

@@ -1,5 +1,5 @@
-import { Plus, Trash2 } from "lucide-react";
-import type { ReactNode } from "react";
+import { ChevronUp, Pencil, Plus, Trash2 } from "lucide-react";
+import { useState, type ReactNode } from "react";
 import { describeCondition, type Condition } from "@/lib/gate/condition-words";
 import { Button } from "../ui/button";
 import { Input } from "../ui/field";
@@ -9,44 +9,77 @@ import { Text } from "../ui/text";
 import { ComparisonInput } from "./comparison-input";
 import { PathInput } from "./path-input";
 
-/** Edits a list of conditions, and reads each one back in words. */
+const nouns = {
+  condition: { title: "Condition", add: "Add a condition" },
+  exclusion: { title: "Exclusion", add: "Add an exclusion" },
+};
+
+/**
+ * Edits a list of conditions, and reads each one back in words. A list that `folds` shows only
+ * those words, but for the condition in hand and those with mistakes.
+ */
 export function ConditionList({
   value: conditions,
   mistakes,
   onChange,
-}: Editing<Condition[]>): ReactNode {
+  noun = "condition",
+  folds = false,
+}: Editing<Condition[]> & { noun?: keyof typeof nouns; folds?: boolean }): ReactNode {
+  const [inHand, setInHand] = useState<number>();
+  function change(next: Condition[], index?: number): void {
+    setInHand(index);
+    onChange(next);
+  }
   return (
     <>
-      {conditions.map((condition, index) => (
-        <fieldset
-          key={index}
-          aria-label={`Condition ${index + 1}`}
-          className="min-w-0 rounded-xl border"
-        >
-          <div className="flex min-h-11 items-center justify-between gap-2 border-b py-1.5 pr-1.5 pl-3 font-medium">
-            <Text>{condition.field ? describeCondition(condition) : "New condition"}</Text>
-            <Button
-              small
-              aria-label="Remove condition"
-              className="disabled:hidden"
-              onClick={() => onChange(conditions.toSpliced(index, 1))}
-            >
-              <Trash2 aria-hidden />
-            </Button>
-          </div>
-          <ConditionInput
-            value={condition}
-            mistakes={within(mistakes, index)}
-            onChange={(next) => onChange(conditions.with(index, next))}
-          />
-        </fieldset>
-      ))}
+      {conditions.map((condition, index) => {
+        const own = within(mistakes, index);
+        const isOpen = !folds || index === inHand || own.length > 0;
+        return (
+          <fieldset
+            key={index}
+            aria-label={`${nouns[noun].title} ${index + 1}`}
+            className="min-w-0 divide-y rounded-xl border"
+          >
+            <div className="flex min-h-11 items-center gap-1.5 py-1.5 pr-1.5 pl-3 font-medium">
+              <span className="mr-auto min-w-0">
+                <Text>{condition.field ? describeCondition(condition) : `New ${noun}`}</Text>
+              </span>
+              {folds && (
+                <Button
+                  small
+                  aria-label={`Edit ${noun}`}
+                  aria-expanded={isOpen}
+                  onClick={() => setInHand(isOpen ? undefined : index)}
+                >
+                  {isOpen ? <ChevronUp aria-hidden /> : <Pencil aria-hidden />}
+                </Button>
+              )}
+              <Button
+                small
+                aria-label={`Remove ${noun}`}
+                className="disabled:hidden"
+                onClick={() => change(conditions.toSpliced(index, 1))}
+              >
+                <Trash2 aria-hidden />
+              </Button>
+            </div>
+            {isOpen && (
+              <ConditionInput
+                value={condition}
+                mistakes={own}
+                onChange={(next) => change(conditions.with(index, next), index)}
+              />
+            )}
+          </fieldset>
+        );
+      })}
       <Button
         small
         className="justify-self-start disabled:hidden"
-        onClick={() => onChange([...conditions, { field: "", op: "eq" }])}
+        onClick={() => change([...conditions, { field: "", op: "eq" }], conditions.length)}
       >
-        <Plus aria-hidden /> Add a condition
+        <Plus aria-hidden /> {nouns[noun].add}
       </Button>
     </>
   );

@@ -1,12 +1,13 @@
 "use client";
 
 import clsx from "clsx";
-import { Bot, History, Inbox, LogOut, Shapes } from "lucide-react";
+import { Bot, History, Inbox, LogOut, Scale, Shapes } from "lucide-react";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { signOutAction } from "@/app/(signed-out)/actions";
 import { useInbox } from "../inbox/inbox-context";
+import { useRuleAlerts } from "../rules/alerts";
 import { Tag } from "../ui/tag";
 import { useAction } from "../ui/use-action";
 import { Logo } from "./logo";
@@ -14,12 +15,13 @@ import { Logo } from "./logo";
 const places = [
   { href: "/inbox", name: "Inbox", icon: Inbox },
   { href: "/history", name: "History", icon: History },
+  { href: "/rules", name: "Rules", icon: Scale },
   { href: "/actions", name: "Actions", icon: Shapes },
   { href: "/agents", name: "Agents", icon: Bot },
 ];
 
 const item =
-  "flex min-h-9 items-center gap-2 rounded-lg px-2 md:min-h-8.5 md:px-2.5 [&>svg]:size-4 [&>svg]:shrink-0";
+  "relative flex min-h-9 items-center gap-1 rounded-lg px-1.5 whitespace-nowrap md:min-h-8.5 md:gap-2 md:px-2.5 [&>svg]:size-4 [&>svg]:shrink-0";
 
 export function Navigation({
   name,
@@ -32,11 +34,12 @@ export function Navigation({
 }): ReactNode {
   const path = usePathname().replace("/proposals", hasInbox ? "/inbox" : "/history");
   const { waiting } = useInbox().inbox.counts;
+  const { count: ailing } = useRuleAlerts();
   const { run, problem } = useAction();
   return (
     <nav
       aria-label="Main"
-      className="flex shrink-0 gap-0.5 overflow-x-auto border-b px-2 py-1.5 md:w-48 md:flex-col md:border-0 md:px-2.5 md:py-4"
+      className="flex shrink-0 overflow-x-auto border-b px-1.5 py-1.5 md:w-48 md:flex-col md:gap-0.5 md:border-0 md:px-2.5 md:py-4"
     >
       <a href="#content" className="sr-only focus:not-sr-only">
         Skip to the content
@@ -60,6 +63,14 @@ export function Navigation({
             {name}
             {href === "/inbox" && waiting > 0 && (
               <span className="ml-auto tabular-nums">{waiting.toLocaleString("en")}</span>
+            )}
+            {href === "/rules" && ailing > 0 && (
+              <span className="ml-auto flex tabular-nums">
+                <Tag tone="warn">
+                  {ailing.toLocaleString("en")}
+                  <span className="sr-only"> to attend to</span>
+                </Tag>
+              </span>
             )}
           </Link>
         );

@@ -1,0 +1,40 @@
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { z } from "zod";
+import { requireViewer } from "@/app/_server/viewer";
+import { Editor } from "@/components/rules/editor/editor";
+import { Refusal } from "@/components/rules/refusals";
+import { keeperOfSecrets } from "@/lib/packet/packet";
+import type { Viewer } from "@/lib/people/standing";
+import { isFault } from "@/lib/platform/fault";
+import { adviseOnRule } from "@/lib/policy/advise-rule";
+import { openRule, type OpenedRule } from "@/lib/policy/open-rule";
+import { readProposal } from "@/lib/proposals/change";
+
+export const metadata: Metadata = { title: "Rule editor" };
+
+const given = z.coerce.string().optional();
+const query = z.object({ name: given, from: given });
+
+async function open(viewer: Viewer, { name, from }: z.output<typeof query>): Promise<OpenedRule> {
+  if (from === undefined) return openRule(viewer, { name });
+  const snapshot = await readProposal(viewer, from);
+  return openRule(viewer, { snapshot, type: await keeperOfSecrets(snapshot) });
+}
+
+export default async function EditRulePage({
+  searchParams,
+}: {
+  searchParams: Promise<unknown>;
+}): Promise<ReactNode> {
+  const viewer = await requireViewer();
+  const asked = query.parse(await searchParams);
+  const opened = await open(viewer, asked).catch((error: unknown) => {
+    if (isFault(error)) return error;
+    throw error;
+  });
+  if (isFault(opened)) return <Refusal code={opened.code} message={opened.message} />;
+  const advice = await adviseOnRule(viewer, { draft: opened.draft, basedOn: opened.version });
+  const key = `rule ${viewer.id} ${JSON.stringify(asked)}`;
+  return <Editor key={key} keptAs={key} opened={opened} advice={advice} />;
+}

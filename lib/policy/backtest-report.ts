@@ -1,0 +1,77 @@
+import type { z } from "zod";
+import type { Mistake } from "@/lib/action-types/mistakes";
+import { editingRoles } from "@/lib/action-types/owners";
+import type { Effect } from "@/lib/gate/rule";
+import type { DecisionKind } from "@/lib/gate/verdict";
+import { namesOf } from "@/lib/people/names";
+import { requireRole, type Viewer } from "@/lib/people/standing";
+import { runtime } from "@/lib/platform/runtime";
+import { findRows, type Row } from "@/lib/proposals/rows";
+import { loadSetting } from "@/lib/rules/plan";
+import { backtest, backtestDays, type Progress } from "./backtest";
+import { emptyTally, type Cases, type Tally } from "./backtest-tally";
+import { checkDraft, workInput } from "./rule-draft";
+
+export const backtestInput = workInput.extend({ days: backtestDays });
+
+/** A past proposal, and what people made of it. */
+export interface PastCase extends Row {
+  decisions: { kind: DecisionKind; by: string }[];
+}
+
+export interface Report extends Pick<Tally, "considered" | "asked" | "unreadable" | "saved"> {
+  effect: Effect;
+  days: number;
+  /** Each has the latest of its cases, newest first. */
+  conflicts: { count: number; cases: PastCase[] };
+  decided: { count: number; cases: PastCase[] };
+  /** Why a person would still have been asked, the commonest first. */
+  held: [why: string, count: number][];
+}
+
+export type BacktestNews =
+  { progress: Pick<Progress, "seen" | "total"> } | { report: Report } | { mistakes: Mistake[] };
+
+/** Yields a draft's mistakes, or else its progress and then its report. */
+export async function* backtestDraft(
+  viewer: Viewer,
+  { days, ...work }: z.output<typeof backtestInput>,
+): AsyncGenerator<BacktestNews> {
+  requireRole(viewer, ...editingRoles);
+  const checked = checkDraft(viewer, work, await loadSetting(runtime().db));
+  if ("mistakes" in checked) {
+    yield checked;
+    return;
+  }
+  let tally = emptyTally();
+  for await (const { seen, total, ...soFar } of backtest(viewer, checked.value, days)) {
+    tally = soFar;
+    yield { progress: { seen, total } };
+  }
+  const [conflicts, decided] = await Promise.all([
+    withCases(viewer, tally.conflicts),
+    withCases(viewer, tally.decided),
+  ]);
+  const held = Object.entries(tally.held)
+    .map(([message, count]): [string, number] => [message.replace(/^.*?, because /, ""), count])
+    .sort(([, a], [, b]) => b - a);
+  yield { report: { ...tally, effect: checked.value.effect, days, conflicts, decided, held } };
+}
+
+async function withCases(viewer: Viewer, { count, ids }: Cases): Promise<Report["conflicts"]> {
+  const [rows, decisions] = await Promise.all([
+    findRows(viewer, { where: { id: { in: ids } }, orderBy: { id: "desc" } }),
+    runtime().db.decision.findMany({
+      where: { proposalId: { in: ids } },
+      orderBy: { version: "asc" },
+    }),
+  ]);
+  const names = await namesOf(decisions.map(({ personId }) => personId));
+  const cases = rows.map((row) => ({
+    ...row,
+    decisions: decisions
+      .filter(({ proposalId }) => proposalId === row.id)
+      .map(({ kind, personId }) => ({ kind: kind as DecisionKind, by: names.get(personId) ?? "" })),
+  }));
+  return { count, cases };
+}

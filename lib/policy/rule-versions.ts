@@ -1,0 +1,76 @@
+import { diffWordsWithSpace } from "diff";
+import { defaultReview, type Rule, type RuleDefinition } from "@/lib/gate/rule";
+import { describeDuration, describeRule, describeStop } from "@/lib/gate/rule-words";
+import { namesOf } from "@/lib/people/names";
+import { runtime } from "@/lib/platform/runtime";
+import type { Catalogue } from "@/lib/rules/catalogue";
+import { ruleDefinitionOf } from "@/lib/rules/rulebook";
+import type { Version } from "./open-action-type";
+
+export interface Piece {
+  value: string;
+  added?: boolean;
+  removed?: boolean;
+}
+
+export interface RuleVersion extends Version {
+  /** Absent if this version or the one before is not for the viewer to see. */
+  changes?: { part: string; pieces: Piece[] }[];
+}
+
+const mostVersions = 50;
+/** Past this many changed words, a text reads better as replaced. */
+const mostEdits = 60;
+
+/** A rule's latest versions, newest first, each with how it differs from the one before. */
+export async function versionsOf({ id }: Rule, catalogue: Catalogue): Promise<RuleVersion[]> {
+  const rows = await runtime().db.ruleVersion.findMany({
+    where: { ruleId: id },
+    orderBy: { version: "desc" },
+    take: mostVersions + 1,
+  });
+  const names = await namesOf(rows.flatMap(({ authorId, ownerId }) => [authorId, ownerId]));
+  const texts = rows.map(({ ownerId, definition }) => {
+    const rule = ruleDefinitionOf({ definition });
+    const owner = names.get(ownerId ?? "") ?? "the admins";
+    return catalogue.shows({ ...rule, ownerId }) && partsOf(rule, owner, catalogue);
+  });
+  return rows.slice(0, mostVersions).map(({ version, authorId, createdAt }, index) => {
+    const [after, before] = [texts[index], texts[index + 1] ?? {}];
+    return {
+      version,
+      author: names.get(authorId ?? ""),
+      at: createdAt.toISOString(),
+      changes: after && before ? changesBetween(before, after) : undefined,
+    };
+  });
+}
+
+type Parts = Record<string, string | undefined>;
+
+function partsOf(rule: RuleDefinition, owner: string, { typeOf }: Catalogue): Parts {
+  const allows = rule.effect === "allow";
+  return {
+    State: rule.enabled === false ? "disabled" : "enabled",
+    Rule: describeRule(rule, typeOf(rule)),
+    Reason: rule.reason,
+    Owner: owner,
+    "Review every": allows ? describeDuration(rule.reviewEvery ?? defaultReview) : undefined,
+    Expires: rule.expires ?? "never",
+    "Stops after": allows ? describeStop(rule) : undefined,
+  };
+}
+
+function changesBetween(before: Parts, after: Parts): RuleVersion["changes"] {
+  return Object.entries(after).flatMap(([part, next = ""]) => {
+    const old = before[part] ?? "";
+    if (old === next) return [];
+    if (!before.Rule) return { part, pieces: [{ value: next }] };
+    const byWord = part === "Rule" && diffWordsWithSpace(old, next, { maxEditLength: mostEdits });
+    const whole = [
+      { value: old, removed: true },
+      { value: next, added: true },
+    ];
+    return { part, pieces: byWord || whole.filter(({ value }) => value) };
+  });
+}

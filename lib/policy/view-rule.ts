@@ -1,0 +1,68 @@
+import { defaultReview, stopConditionOf, type Rule, type Strikes } from "@/lib/gate/rule";
+import { describeDuration, describeStop } from "@/lib/gate/rule-words";
+import type { Viewer } from "@/lib/people/standing";
+import type { Prisma } from "@/lib/platform/generated/client";
+import { findRows, type Row } from "@/lib/proposals/rows";
+import { catalogueFor } from "@/lib/rules/catalogue";
+import { healthOf } from "@/lib/rules/health";
+import { summarise, type RuleSummary } from "./rule-summary";
+import { versionsOf, type RuleVersion } from "./rule-versions";
+
+const mostUses = 20;
+
+export interface RuleView extends RuleSummary {
+  reason?: string;
+  /** For a rule that allows. The counts run from its last review. */
+  upkeep?: {
+    reviewedAt: string;
+    reviewEvery: string;
+    stopsAfter: string;
+    counts: { kind: keyof Strikes; count: number; most: number }[];
+  };
+  /** Newest first, and only those that the viewer may read. */
+  latestUses: Row[];
+  versions: RuleVersion[];
+}
+
+/** Undefined if there is no such rule, or it is not this person's to see. */
+export async function viewRule(viewer: Viewer, name: string): Promise<RuleView | undefined> {
+  const catalogue = await catalogueFor(viewer);
+  const [health] = await healthOf(catalogue.rules.filter((rule) => rule.name === name));
+  if (!health) return undefined;
+  const { rule, strikes } = health;
+  const [summary] = await summarise(catalogue, [health]);
+  const [latestUses, versions] = await Promise.all([
+    summary?.uses ? latestUsesOf(viewer, rule) : [],
+    versionsOf(rule, catalogue),
+  ]);
+  const upkeep = rule.effect === "allow" ? upkeepOf(rule, strikes) : undefined;
+  return summary && { ...summary, reason: rule.reason, upkeep, latestUses, versions };
+}
+
+function upkeepOf(rule: Rule, strikes: Strikes): RuleView["upkeep"] {
+  const { failures, unknown, incident } = stopConditionOf(rule);
+  const limits = [
+    ["failures", failures],
+    ["unknown", unknown],
+    ["incidents", incident && 1],
+  ] as const;
+  return {
+    reviewedAt: rule.reviewedAt.toISOString(),
+    reviewEvery: describeDuration(rule.reviewEvery ?? defaultReview),
+    stopsAfter: describeStop(rule),
+    counts: limits.flatMap(([kind, most]) => (most ? { kind, most, count: strikes[kind] } : [])),
+  };
+}
+
+/** A denial is not in its proposal's row, but in an event. */
+function latestUsesOf(viewer: Viewer, { id, effect }: Rule): Promise<Row[]> {
+  const denied: Prisma.ProposalWhereInput = {
+    status: { in: ["denied", "revoked"] },
+    events: { some: { data: { path: ["ruleId"], equals: id } } },
+  };
+  return findRows(viewer, {
+    where: effect === "deny" ? denied : { ruleId: id },
+    orderBy: { id: "desc" },
+    take: mostUses,
+  });
+}

@@ -1,0 +1,64 @@
+import { day, later, secondsIn } from "@/lib/gate/clocks";
+import {
+  defaultReview,
+  lapseOf,
+  noStrikes,
+  reviewDateOf,
+  type Lapse,
+  type Rule,
+  type Strikes,
+} from "@/lib/gate/rule";
+import { databaseTime } from "@/lib/platform/audit";
+import { runtime } from "@/lib/platform/runtime";
+
+/** A rule that is `due` still allows, but not for long unless it is reviewed. */
+export type State = Lapse | "due" | "live";
+
+export interface Health {
+  rule: Rule;
+  strikes: Strikes;
+  state: State;
+  group: "attention" | "inForce" | "retired";
+}
+
+const warningSeconds = 3 * day;
+const justExpiredSeconds = 7 * day;
+
+/** The most pressing first. */
+const urgency: State[] = ["stopped", "overdue", "ownerless", "due", "expired", "live", "disabled"];
+
+const expiryOf = ({ expires }: Rule): number => (expires ? Date.parse(expires) : Infinity);
+
+function isDue(rule: Rule, now: Date): boolean {
+  const review = reviewDateOf(rule);
+  // A rule that is reviewed daily would otherwise be due for ever.
+  const warning = Math.min(warningSeconds, (secondsIn(rule.reviewEvery ?? defaultReview) ?? 0) / 2);
+  return (
+    rule.effect === "allow" && review <= later(now, warning) && review.getTime() < expiryOf(rule)
+  );
+}
+
+function healthAt(now: Date, rule: Rule, strikes: Strikes): Health {
+  const state = lapseOf(rule, strikes, now) ?? (isDue(rule, now) ? "due" : "live");
+  const isRetired =
+    state === "disabled" || expiryOf(rule) < later(now, -justExpiredSeconds).getTime();
+  const group = isRetired ? "retired" : state === "live" ? "inForce" : "attention";
+  return { rule, strikes, state, group };
+}
+
+/** How each of these rules stands by the database's clock, the most pressing first. */
+export async function healthOf(rules: Rule[]): Promise<Health[]> {
+  if (rules.length === 0) return [];
+  const some = { gt: 0 };
+  const [now, struck] = await Promise.all([
+    databaseTime(),
+    runtime().db.rule.findMany({
+      where: { OR: [{ failures: some }, { unknown: some }, { incidents: some }] },
+      select: { id: true, failures: true, unknown: true, incidents: true },
+    }),
+  ]);
+  const strikes = new Map(struck.map(({ id, ...counts }) => [id, counts]));
+  return rules
+    .map((rule) => healthAt(now, rule, strikes.get(rule.id) ?? noStrikes))
+    .sort((a, b) => urgency.indexOf(a.state) - urgency.indexOf(b.state));
+}
