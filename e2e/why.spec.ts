@@ -63,7 +63,7 @@ test("a packet gives the true reason why a person is asked", async ({
   refunds,
 }) => {
   const reasonFor = (request) => agent.propose(request).then((one) => open(reviewer, one));
-  await expect(await reasonFor(refunds.of("5"))).toContainText("asked: no rule allows this.");
+  await expect(await reasonFor(refunds.of("5"))).toContainText("asked: No rule allows this.");
 
   const budget = { field: "params.amount", limit: 60, per: "24h" };
   const name = await refunds.rule("allow", { ...small, budget });
@@ -141,7 +141,7 @@ test("Why? marks each condition, keeps secrets, and leaves the agent's text iner
   const why = await askWhy(reviewer);
   await expect(why.getByRole("heading", { level: 3 })).toContainText([ask, allow, deny]);
   await expect(why.getByRole("listitem").getByRole("listitem")).toContainText([
-    /age is more than 30\. Could not be told\..*not given/,
+    /age is more than 30\. Could not be told\..*no value/,
     /amount is at most \$50\.00\. Held\..*\$25\.00/,
     /token is \(secret\)\. Held\..*\(secret\)/,
     /Unless memo is vip\. Did not hold.*<img src=x>/,

@@ -1,3 +1,4 @@
+import clsx from "clsx";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import type { HistoryRow } from "@/lib/history/list-history";
@@ -67,7 +68,9 @@ export function HistoryTable({ rows }: { rows: HistoryRow[] }): ReactNode {
             <td className="text-soft">
               <Time at={row.createdAt} />
             </td>
-            <td>
+            <td
+              className={clsx((row.allowedBy ?? row.deniedBy) && "max-md:order-last max-md:w-full")}
+            >
               <Decisions row={row} />
             </td>
             <td className="max-md:ml-auto">

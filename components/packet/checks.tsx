@@ -1,7 +1,6 @@
-import type { ReactNode } from "react";
+import { Fragment, type ReactNode } from "react";
 import type { Check, Reading } from "@/lib/packet/checks";
 import { LongText, useFolded } from "../ui/folded";
-import { Text } from "../ui/text";
 import { TruthItem } from "./truth-item";
 import { Absent, JsonValue } from "./value";
 
@@ -13,20 +12,22 @@ function remarkOn({ passed, excluded }: Check): string {
 
 /** Inside a broken line, like all else that the agent wrote. */
 function Readings({ readings }: { readings: Reading[] }): ReactNode {
-  return readings.map(({ name, json }, index) => (
-    <div key={index} className="mt-0.5 flex flex-wrap items-baseline gap-x-1.5 text-sm">
-      <span className="text-soft">
-        The agent’s <Text>{name}</Text>:
-      </span>{" "}
-      {json === undefined ? (
-        <Absent>not given</Absent>
-      ) : (
-        <div className="max-w-full min-w-0 rounded border border-dashed border-edge px-1.5">
-          <JsonValue json={json} />
-        </div>
-      )}
+  return (
+    <div className="mt-0.5 flex flex-wrap items-baseline gap-x-1.5 gap-y-0.5 text-sm">
+      {readings.map(({ json }, index) => (
+        <Fragment key={index}>
+          <span className="text-soft">{index === 0 ? "The agent sent" : "against"}</span>{" "}
+          {json === undefined ? (
+            <Absent>no value</Absent>
+          ) : (
+            <div className="max-w-full min-w-0 rounded border border-dashed border-edge px-1.5">
+              <JsonValue json={json} budget={5} />
+            </div>
+          )}
+        </Fragment>
+      ))}
     </div>
-  ));
+  );
 }
 
 export function Checks({ checks }: { checks: Check[] }): ReactNode {

@@ -62,7 +62,11 @@ function Ended({ ending, linked }: { ending: Ending } & Linked): ReactNode {
     case "later_rule":
       return (
         <>
-          <p>A rule denied it later, before it ran.</p>
+          <p>
+            A rule denied it later, before it ran.
+            {!ending.rule.checks.every(({ passed }) => passed) &&
+              " It went by values that had changed by the redemption. Those below are the proposal’s."}
+          </p>
           <Rules accounts={{ told: [ending.rule], count: 1 }} linked={linked} />
         </>
       );

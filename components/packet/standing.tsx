@@ -62,6 +62,7 @@ function Result({ packet }: { packet: Packet }): ReactNode {
   const [name, tone] = lookOf(status, mode);
   const rule = ruleBehind(status, grounds);
   const by = timeline.find(({ type, code }) => type === `proposal.${status}` && !code)?.by;
+  const meaning = <Text>{meaningOf(packet)}</Text>;
   return (
     <Notice tone={tone} role="status">
       <b>
@@ -78,18 +79,17 @@ function Result({ packet }: { packet: Packet }): ReactNode {
         )}
         .
       </b>{" "}
-      {grounds.deniedBy && "The agent was told: "}
-      <Text>{meaningOf(packet)}</Text>
-      {grounds.allowedBy && (
+      {grounds.deniedBy ? (
+        <>
+          The agent was told: <q>{meaning}</q>
+        </>
+      ) : (
+        meaning
+      )}
+      {grounds.allowedBy && !isGranted(status) && (
         <p>
-          No person was asked
-          {!isGranted(status) && (
-            <>
-              : it was allowed by the rule{" "}
-              <RuleName {...grounds.allowedBy} linked={may.openRules} />
-            </>
-          )}
-          .
+          It was allowed by the rule <RuleName {...grounds.allowedBy} linked={may.openRules} />,
+          without asking a person.
         </p>
       )}
     </Notice>

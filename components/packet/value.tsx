@@ -13,8 +13,8 @@ interface Budget {
 const afterUnfolding = 10_000;
 
 /** For a value that comes from the server as text, because React drops some keys in transit. */
-export function JsonValue({ json }: { json: string }): ReactNode {
-  return <Value value={JSON.parse(json) as Json} />;
+export function JsonValue({ json, budget }: { json: string } & Budget): ReactNode {
+  return <Value value={JSON.parse(json) as Json} budget={budget} />;
 }
 
 /** Any JSON, with all of it reachable. */

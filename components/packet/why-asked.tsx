@@ -17,7 +17,7 @@ export function WhyAsked({ packet }: { packet: Packet }): ReactNode {
     <Notice tone={first ? "warn" : "plain"}>
       <p>
         <b>Why a person is asked:</b>{" "}
-        {first ? <FindingText finding={first} linked={linked} /> : "no rule allows this."}
+        {first ? <FindingText finding={first} linked={linked} /> : "No rule allows this."}
         {nearest && (
           <>
             {" "}

@@ -1,4 +1,4 @@
-import { nameOf, type Definition } from "@/lib/gate/action-type";
+import type { Definition } from "@/lib/gate/action-type";
 import type { Place } from "@/lib/gate/amounts";
 import { operandsOf, type Truth } from "@/lib/gate/condition";
 import type { Test } from "@/lib/gate/match";
@@ -11,7 +11,6 @@ import { secretMark, withoutSecrets } from "@/lib/gate/secrets";
 
 /** What the action had in one place. */
 export interface Reading {
-  name: string;
   /** As JSON text, or absent if it had nothing there. */
   json?: string;
 }
@@ -22,6 +21,7 @@ export interface Check {
   excluded: boolean;
   /** Whether it let the rule apply. An exclusion does so by not holding. */
   passed: Truth;
+  /** Its field and, if it compares two, the other. */
   readings: Reading[];
 }
 
@@ -43,14 +43,8 @@ export function checkerOf(type: Definition, whole: Scope): Checker {
   // React sends an object once however often it occurs, so a large value is not repeated.
   const known = new Map<string, Reading>();
   function read(place: Place): Reading {
-    const { field, each, item } = place;
-    const key = JSON.stringify([field, each, item]);
-    const name =
-      /^params\./.test(field) || type.fields?.[field]?.name ? nameOf(type, field) : field;
-    const reading = known.get(key) ?? {
-      name: item ? `each ${item} of ${name}` : name,
-      json: JSON.stringify(valueIn(place)),
-    };
+    const key = JSON.stringify([place.field, place.each, place.item]);
+    const reading = known.get(key) ?? { json: JSON.stringify(valueIn(place)) };
     known.set(key, reading);
     return reading;
   }

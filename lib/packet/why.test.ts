@@ -39,7 +39,7 @@ test("each condition is told with its truth and its value, the deciding rule fir
       finding: undefined,
       checks: [
         { text: "amount is at most $50.00", passed: true, readings: [{ json: '"$25.00"' }] },
-        { passed: true, readings: [{ name: "currency", json: '"USD"' }] },
+        { passed: true, readings: [{ json: '"USD"' }] },
         { excluded: true, passed: true, readings: [{ json: '"1234"' }] },
       ],
     },
