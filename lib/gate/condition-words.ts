@@ -13,7 +13,7 @@ export const operatorWords = {
   domain: "is an address at",
   under: "is a path under",
   matches: "matches, as a whole,",
-  fingerprint: "is exactly the content with the fingerprint",
+  fingerprint: "is exactly as pinned",
 } as const;
 export type Operator = keyof typeof operatorWords;
 
@@ -37,6 +37,9 @@ const asItIs = (path: string): string => path;
 export function describeComparison({ op, value, other }: Comparison, name = asItIs): string {
   if (op === "exists") return value === false ? "is absent" : operatorWords.exists;
   const values = [value].flat().map((one) => (typeof one === "string" ? one : JSON.stringify(one)));
+  // The start of a fingerprint is enough for a person to tell two apart.
+  if (op === "fingerprint" && other === undefined)
+    return `${operatorWords[op]} (fingerprint ${values.join().slice(0, 8)})`;
   return `${operatorWords[op]} ${other === undefined ? values.join(", ") : name(other)}`;
 }
 

@@ -15,7 +15,7 @@ import {
   type RuleDefinition,
   type Strikes,
 } from "./rule";
-import { secretMark, touchesSecret } from "./secrets";
+import { discreet } from "./secrets";
 
 const anyOf = (items: string[]): string =>
   new Intl.ListFormat("en", { type: "disjunction" }).format(items);
@@ -62,10 +62,7 @@ export function describeTest(
   match: Match,
   type: Definition,
 ): string {
-  const { field, item, op } = condition;
-  // What a secret is compared with may be the secret.
-  const hidden = op !== "exists" && touchesSecret(type, item ? `${field}.${item}` : field);
-  const value = hidden ? secretMark : condition.value;
+  const { value } = discreet(type, condition);
   const isSingle = typeof value === "string" || typeof value === "number";
   const shown = isSingle ? describeAmount(value, condition, match, type) : value;
   return describeCondition({ ...condition, value: shown }, (path) => nameIn(type, path));

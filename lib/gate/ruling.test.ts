@@ -417,3 +417,14 @@ test("a rule reads back as plain sentences", () => {
       "unless the fact disputed is true. At most $200.00 of Amount and 20 uses in any 24 hours.",
   );
 });
+
+test("no finding tells what a secret is compared with", () => {
+  const condition = is("token", "eq", "hunter2");
+  const fields = { "params.token": { secret: true } };
+  for (const [rule, type] of [
+    [{ when: [condition] }, { fields }],
+    [{}, { fields, requires: [condition] }],
+  ]) {
+    expect(rulingOn([rule], {}, type).findings[0].message).toContain("token is (secret)");
+  }
+});

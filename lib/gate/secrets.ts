@@ -1,4 +1,5 @@
 import { beforePathOf, fieldsOf, type Definition } from "./action-type";
+import type { Condition } from "./condition-words";
 import { isObject, type Json } from "./json";
 import { child, overlaps } from "./path";
 
@@ -64,4 +65,11 @@ export function withSecretsOf<Type extends Definition>(type: Type, others: Defin
   const fields = { ...type.fields };
   for (const path of others.flatMap(pathsOf)) fields[path] = { ...fields[path], secret: true };
   return { ...type, fields };
+}
+
+/** A condition fit to show. What a secret is compared with may be the secret. */
+export function discreet(type: Definition, condition: Condition): Condition {
+  const { field, item, op } = condition;
+  const hidden = op !== "exists" && touchesSecret(type, item ? `${field}.${item}` : field);
+  return hidden ? { ...condition, value: secretMark } : condition;
 }

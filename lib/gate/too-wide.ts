@@ -17,6 +17,7 @@ import { currencyOf } from "./money";
 import { isWithin, valueAt } from "./path";
 import { listOf, type RuleDefinition } from "./rule";
 import type { Scope } from "./scope";
+import { discreet } from "./secrets";
 import { compoundCommandIn } from "./shell";
 
 type Check = (rule: RuleDefinition, type: Definition, scope: Scope) => string | undefined;
@@ -100,9 +101,12 @@ const command: Check = (_, type, scope) => {
   );
 };
 
-const unverified: Check = (_, { requires = [] }, scope) => {
-  const open = requires.find((condition) => evaluate(condition, scope) === undefined);
-  return open && `the action requires that ${describeCondition(open)}, which cannot be checked`;
+const unverified: Check = (_, type, scope) => {
+  const open = type.requires?.find((condition) => evaluate(condition, scope) === undefined);
+  return (
+    open &&
+    `the action requires that ${describeCondition(discreet(type, open))}, which cannot be checked`
+  );
 };
 
 /** Why allowing this would be more than the rule's author meant, although its conditions hold. */

@@ -3,7 +3,7 @@ import { beforePathOf, type Definition } from "@/lib/gate/action-type";
 import { evaluate, type Truth } from "@/lib/gate/condition";
 import { describeCondition } from "@/lib/gate/condition-words";
 import { scopeOf } from "@/lib/gate/scope";
-import { secretsIn, withoutSecrets, withSecretsOf } from "@/lib/gate/secrets";
+import { discreet, secretsIn, withoutSecrets, withSecretsOf } from "@/lib/gate/secrets";
 import { fill, sentenceParts, type Part } from "@/lib/gate/sentence";
 import { artifactsOf, type Artifact } from "./artifacts";
 import { defaultsOf } from "./defaults";
@@ -61,7 +61,10 @@ export function buildSheet(
       drawnAbove: row.view !== "secret" && drawn.includes(JSON.stringify(row.steps)),
     })),
     conditions: (type.requires ?? []).map((condition) => ({
-      text: describeCondition(condition, (path) => `“${type.fields?.[path]?.name ?? path}”`),
+      text: describeCondition(
+        discreet(type, condition),
+        (path) => `“${type.fields?.[path]?.name ?? path}”`,
+      ),
       truth: evaluate(condition, whole),
     })),
     lookAlikes: lookAlikesIn([action.target, links, params], [familiar, facts]),

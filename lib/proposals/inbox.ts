@@ -55,7 +55,14 @@ function views(person: Standing): Record<View, Where> {
     waiting: { ...routedTo(person), ...inTime, status: "pending" },
     granted: { ...mine, ...inTime, status: { in: [...grantedStatuses] } },
     reconcile: { ...ofOwnAgents(person), endedAt: null, status: "unknown" },
-    decided: { ...mine, ruleId: null, status: { not: "pending" } },
+    // What a rule let through, and no person has touched, is only in the history.
+    decided: {
+      AND: [
+        mine,
+        { OR: [{ ruleId: null }, { heldKey: { not: null } }, { incident: { not: null } }] },
+      ],
+      status: { not: "pending" },
+    },
   };
 }
 
