@@ -173,6 +173,10 @@ test("a draft from a packet is the next 10 like it for an hour, and loosens with
 
   await field(page, `Any order, not only ${order}`).check();
   await expect(wordsOf(page)).not.toContainText(order);
+  await field(page, "Name").press("Enter");
+  await button(page, "Discard changes").click();
+  await expect(wordsOf(page)).toContainText(order);
+  await button(page, "Undo discard").click();
   await page.reload();
   await expect(field(page, `Any order, not only ${order}`)).toBeChecked();
   expect(await rulesAbout(type)).toEqual([]);
@@ -235,6 +239,23 @@ test("opening and saving a rule changes only what was edited", async ({
   await save(page);
   const [denial] = await rulesAbout(type);
   expect([denial.when, denial.budget, denial.expires]).toEqual([when, undefined, undefined]);
+});
+
+test("a version saved meanwhile is not replaced unseen", async ({
+  reviewer: page,
+  type,
+  allow,
+}) => {
+  const name = await allow();
+  await openEditor(page, editRuleUrl(name));
+  await field(page, "Reason").fill("Mine.");
+  await allow({ name, reason: "Theirs." });
+  await button(page, "Save").click();
+  await expect(page.getByText("Version 2 was saved while you were editing.")).toBeVisible();
+  expect(await rulesAbout(type)).toMatchObject([{ reason: "Theirs." }]);
+  await button(page, "Keep my draft instead").click();
+  await save(page);
+  expect(await rulesAbout(type)).toMatchObject([{ reason: "Mine." }]);
 });
 
 test("a stopped rule's owner is told on every page, and a review restarts it", async ({

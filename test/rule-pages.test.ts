@@ -118,6 +118,16 @@ describe("the list", () => {
     expect((await summaryOf(reviewer)).gauges[0].left).toEqual({ amount: "$100.00", part: 1 });
   });
 
+  test("what a secret is compared with is not shown, however the rule names its type", async ({
+    reviewer,
+    agent: _,
+  }) => {
+    await describeType({ type: "db.connect", fields: { "params.pin": { secret: true } } });
+    const when = [is("params.pin", "eq", "4711"), is("params.port", "eq", "5432")];
+    await writeRule({ effect: "deny", type: "db.*", when });
+    expect((await summaryOf(reviewer)).sentence).toContain("pin is (secret) and port is 5432");
+  });
+
   test("a rule says so when its agent has changed hands", async ({ reviewer, agent }) => {
     await writeRule({ agent: "support" }, reviewer);
     expect((await summaryOf(reviewer)).lostAgents).toEqual([]);
@@ -155,6 +165,7 @@ describe("a rule's page", () => {
     reviewer,
     agent,
   }) => {
+    await describeType(refundType);
     await writeRule(smallRefunds);
     const first = await run(agent, refundOf("5"), "failed");
     await writeRule(
@@ -173,8 +184,8 @@ describe("a rule's page", () => {
     const [{ part, pieces }, ...others] = view.versions[0].changes;
     expect([part, others]).toEqual(["Rule", []]);
     expect(pieces.filter((one) => one.added || one.removed)).toMatchObject([
-      { value: "50", removed: true },
-      { value: "60", added: true },
+      { value: "$50.00", removed: true },
+      { value: "$60.00", added: true },
     ]);
     const admin = await newPerson("admin", ["admin"]);
     expect(await viewRule(admin, "small-refunds")).toMatchObject({ uses: 2, latestUses: [] });
@@ -253,6 +264,11 @@ describe("the editor", () => {
     expect(opened.draft.when).toContainEqual(is("params.amount", "lte", "15"));
     expect(JSON.stringify(opened)).not.toContain("4711-0815");
     expect(await namesFor(reviewer)).toEqual([]);
+
+    const openAs = async (role: string) =>
+      openRule(await newPerson(role, ["auditor", role]), { snapshot, type: refundType });
+    await expect(openAs("owner")).rejects.toThrow("Only the owner of support, or an admin");
+    expect((await openAs("admin")).draft.agent).toBe("support");
   });
 });
 
@@ -275,7 +291,7 @@ describe("the backtest", () => {
     await reviewer.reject(rejected);
     for (const amount of ["30", "900"]) await agent.propose(refundOf(amount));
 
-    expect(await reportOn(reviewer, { budget: { uses: 2 } })).toMatchObject({
+    expect(await reportOn(reviewer, { budget: { uses: 2, per: "24h" } })).toMatchObject({
       ...{ considered: 4, asked: 4, saved: 2, unreadable: 0 },
       conflicts: {
         cases: [
@@ -283,7 +299,12 @@ describe("the backtest", () => {
           { id: harmful.id, incident: "major" },
         ],
       },
-      held: [["its budget of 2 uses in all is spent.", 1]],
+      held: [["its budget of 2 uses in any 24 hours is spent.", 1]],
+    });
+    // The oldest proposal alone would spend this budget, and the rejection would go unseen.
+    expect(await reportOn(reviewer, { budget: { uses: 1 } })).toMatchObject({
+      conflicts: { count: 2 },
+      ignoredBudget: true,
     });
     expect(await reportOn(await newPerson("admin", ["admin"]), {})).toMatchObject({
       ...{ considered: 0, unreadable: 4, conflicts: { cases: [] } },

@@ -10,7 +10,7 @@ import { PathInput } from "./path-input";
 // Nobody can type a fingerprint, so only a condition that came with one offers that test.
 const { fingerprint, ...typable } = operatorWords;
 const tests = { ...typable, matches: "matches the pattern", absent: "is absent" };
-const withFingerprint = { fingerprint: "is exactly as pinned", ...tests };
+const withFingerprint = { fingerprint: "is as pinned", ...tests };
 const operands = { value: "a value", other: "another field" };
 const constants = { true: "true", false: "false", null: "null" };
 

@@ -49,7 +49,7 @@ export function RulePage({ rule }: { rule: RuleView }): ReactNode {
           )}
         </div>
         {effect !== "ask" && (
-          <Section title={`Latest of ${usesInWords(rule)}`}>
+          <Section title={rule.uses > 0 ? `Latest of ${usesInWords(rule)}` : "Not used yet"}>
             <Uses {...rule} />
           </Section>
         )}
@@ -67,7 +67,7 @@ function Uses({ effect, uses, latestUses }: RuleView): ReactNode {
       <p className="text-soft">
         {uses > 0
           ? "These are for their reviewers, their agent’s owner and auditors to read."
-          : "Each will appear here, with the version of the rule that decided it."}
+          : "Each use will appear here, with the version of the rule that decided it."}
       </p>
     );
   }

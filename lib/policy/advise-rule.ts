@@ -10,7 +10,7 @@ import { scopeOf, type Scope } from "@/lib/gate/scope";
 import { unpinnedAmounts } from "@/lib/gate/too-wide";
 import type { Viewer } from "@/lib/people/standing";
 import { runtime } from "@/lib/platform/runtime";
-import { soleTypeOf } from "@/lib/rules/catalogue";
+import { typeForWords } from "@/lib/rules/catalogue";
 import { loadSetting } from "@/lib/rules/plan";
 import { matchFields, ruleInput } from "@/lib/rules/rule-input";
 import { previewCall } from "./preview-call";
@@ -43,7 +43,7 @@ export async function adviseOnRule(viewer: Viewer, work: Work): Promise<Advice> 
     })),
   );
   const rule = ruleInput.safeParse(work.draft).data;
-  const { type, fields } = soleTypeOf(match, setting.types);
+  const { type, fields } = typeForWords(match, setting.types);
   return {
     mistakes: "mistakes" in checked ? checked.mistakes : [],
     type: { type, fields },

@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import type { Mistake } from "@/lib/action-types/mistakes";
 import { editingRoles } from "@/lib/action-types/owners";
-import type { Effect } from "@/lib/gate/rule";
+import { listOf, type Effect } from "@/lib/gate/rule";
 import type { DecisionKind } from "@/lib/gate/verdict";
 import { namesOf } from "@/lib/people/names";
 import { requireRole, type Viewer } from "@/lib/people/standing";
@@ -22,6 +22,8 @@ export interface PastCase extends Row {
 export interface Report extends Pick<Tally, "considered" | "asked" | "unreadable" | "saved"> {
   effect: Effect;
   days: number;
+  /** Whether a budget for the rule's whole life was left out of the replay. */
+  ignoredBudget: boolean;
   /** Each has the latest of its cases, newest first. */
   conflicts: { count: number; cases: PastCase[] };
   decided: { count: number; cases: PastCase[] };
@@ -43,8 +45,16 @@ export async function* backtestDraft(
     yield checked;
     return;
   }
+  const { effect, budget: all } = checked.value;
+  // The oldest proposals would spend a budget that never fills again, and hide all later ones.
+  const budget = listOf(all).filter(({ per, each }) => per ?? each);
+  const ignoredBudget = budget.length < listOf(all).length;
   let tally = emptyTally();
-  for await (const { seen, total, ...soFar } of backtest(viewer, checked.value, days)) {
+  for await (const { seen, total, ...soFar } of backtest(
+    viewer,
+    { ...checked.value, budget },
+    days,
+  )) {
     tally = soFar;
     yield { progress: { seen, total } };
   }
@@ -55,7 +65,7 @@ export async function* backtestDraft(
   const held = Object.entries(tally.held)
     .map(([message, count]): [string, number] => [message.replace(/^.*?, because /, ""), count])
     .sort(([, a], [, b]) => b - a);
-  yield { report: { ...tally, effect: checked.value.effect, days, conflicts, decided, held } };
+  yield { report: { ...tally, effect, days, ignoredBudget, conflicts, decided, held } };
 }
 
 async function withCases(viewer: Viewer, { count, ids }: Cases): Promise<Report["conflicts"]> {

@@ -1,6 +1,7 @@
 import { allOwners, editingRoles, mayEdit } from "@/lib/action-types/owners";
 import type { Definition } from "@/lib/gate/action-type";
 import { day, later } from "@/lib/gate/clocks";
+import { defaultReview } from "@/lib/gate/rule";
 import type { Snapshot } from "@/lib/gate/snapshot";
 import { requireRole, type Viewer } from "@/lib/people/standing";
 import { databaseTime } from "@/lib/platform/audit";
@@ -66,6 +67,7 @@ export async function openRule(viewer: Viewer, source: Source = {}): Promise<Ope
       ...{ name: "", effect: "allow", owner: viewer.email, environment: "production" },
       agent: choices.agents.length === 1 ? choices.agents : undefined,
       budget: { uses: 20, per: "24h" },
+      reviewEvery: defaultReview,
       expires: usualExpiry,
     };
     return { ...fresh, draft };

@@ -1,4 +1,4 @@
-import { diffWordsWithSpace } from "diff";
+import { diffArrays } from "diff";
 import { defaultReview, type Rule, type RuleDefinition } from "@/lib/gate/rule";
 import { describeDuration, describeRule, describeStop } from "@/lib/gate/rule-words";
 import { namesOf } from "@/lib/people/names";
@@ -61,12 +61,20 @@ function partsOf(rule: RuleDefinition, owner: string, { typeOf }: Catalogue): Pa
   };
 }
 
+/** An amount stays in one piece, so that "$50.00" is not shown as changed in its middle. */
+const wordsOf = (text: string): string[] => text.split(/([.,]?(?: |$))/);
+
 function changesBetween(before: Parts, after: Parts): RuleVersion["changes"] {
   return Object.entries(after).flatMap(([part, next = ""]) => {
     const old = before[part] ?? "";
     if (old === next) return [];
     if (!before.Rule) return { part, pieces: [{ value: next }] };
-    const byWord = part === "Rule" && diffWordsWithSpace(old, next, { maxEditLength: mostEdits });
+    const byWord =
+      part === "Rule" &&
+      diffArrays(wordsOf(old), wordsOf(next), { maxEditLength: mostEdits })?.map((piece) => ({
+        ...piece,
+        value: piece.value.join(""),
+      }));
     const whole = [
       { value: old, removed: true },
       { value: next, added: true },

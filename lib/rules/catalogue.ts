@@ -2,7 +2,9 @@ import { mayEdit, mayReadActionTypes, readingRoles } from "@/lib/action-types/ow
 import { definitionOf, latestVersions } from "@/lib/action-types/versions";
 import type { Definition } from "@/lib/gate/action-type";
 import { owns, type AgentStanding } from "@/lib/gate/authority";
+import { selectsType } from "@/lib/gate/match";
 import { listOf, type Match, type Rule } from "@/lib/gate/rule";
+import { withSecretsOf } from "@/lib/gate/secrets";
 import { requireRole, type Manager } from "@/lib/people/standing";
 import { runtime } from "@/lib/platform/runtime";
 import { currentRulebook } from "./rulebook";
@@ -22,10 +24,17 @@ export const maySeeRules = mayReadActionTypes;
 export const reaches = ({ agent }: Match, name: string): boolean =>
   agent === undefined || listOf(agent).includes(name);
 
-/** Fields have names and currencies only in a rule that is about one type. */
-export function soleTypeOf({ type }: Match, types: Map<string, Definition>): Definition {
-  const [name = "", ...others] = listOf(type);
-  return (others.length === 0 ? types.get(name) : undefined) ?? { type: "" };
+/** Fields have names and currencies only in a rule about one type. Secrets stay so in any rule. */
+export function typeForWords(match: Match, types: Map<string, Definition>): Definition {
+  const [name = "", ...others] = listOf(match.type);
+  const sole = others.length === 0 ? types.get(name) : undefined;
+  return (
+    sole ??
+    withSecretsOf(
+      { type: "" },
+      [...types.values()].filter((type) => selectsType(match, type, true)),
+    )
+  );
 }
 
 /** Admins and auditors see every rule. Owners see their own, and those that reach their agents. */
@@ -48,5 +57,5 @@ export async function catalogueFor(viewer: Manager): Promise<Catalogue> {
     person?.roles.includes("auditor") === true ||
     own.some(({ name }) => reaches(rule, name));
   const rules = rulebook.rules.filter(shows);
-  return { viewer, rules, agents, shows, typeOf: (match) => soleTypeOf(match, types) };
+  return { viewer, rules, agents, shows, typeOf: (match) => typeForWords(match, types) };
 }

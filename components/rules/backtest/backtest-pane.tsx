@@ -60,7 +60,7 @@ export function BacktestPane({
           <progress
             value={progress.seen}
             max={progress.total || 1}
-            className="w-full accent-accent"
+            className="h-1.5 w-full appearance-none overflow-hidden rounded-full bg-line [&::-moz-progress-bar]:bg-accent [&::-webkit-progress-bar]:bg-line [&::-webkit-progress-value]:bg-accent"
           />
           Replayed {progress.seen.toLocaleString("en")} of {counted(progress.total, "proposal")}
         </label>
@@ -84,7 +84,7 @@ export function BacktestPane({
         )}
       </div>
       {isAsking && (
-        <div className="sticky bottom-0 flex flex-wrap items-center gap-2 rounded-xl border border-edge bg-card p-3 shadow-lg">
+        <div className="sticky bottom-2 flex flex-wrap items-center gap-2 rounded-xl border border-edge bg-card p-3 shadow-lg">
           <p role="alert" className="min-w-40 flex-1">
             <b className="font-semibold">Not saved yet.</b>{" "}
             {report?.conflicts.count

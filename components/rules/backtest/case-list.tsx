@@ -41,7 +41,8 @@ function Case(past: PastCase): ReactNode {
       <p className="flex flex-wrap items-center gap-x-2 text-sm text-soft">
         {decisions.map(({ kind, by }, index) => (
           <span key={index} className="font-medium text-ink">
-            {decisionWords[kind].done} by <Text>{by}</Text>
+            {decisionWords[kind].done}
+            {kind === "narrow" && " to this"} by <Text>{by}</Text>
           </span>
         ))}
         {decisions.length === 0 && <StatusTag {...past} />}

@@ -26,6 +26,12 @@ export function ReportView({ report }: { report: Report }): ReactNode {
         decided.count > 0 && <Notice tone="good">{clear}</Notice>
       )}
       <h3 className="pt-1 text-lg font-semibold">{headlineOf(report)}</h3>
+      {report.ignoredBudget && decided.count > 0 && (
+        <p className="-mt-2 text-sm text-soft">
+          That leaves out its budget “in all”, which the oldest proposals would have spent, hiding
+          the rest.
+        </p>
+      )}
       {decided.count > 0 && (
         <Disclosure
           summary={`In all, it would have ${did} ${decided.count.toLocaleString("en")} of ${counted(considered, "proposal")}.`}

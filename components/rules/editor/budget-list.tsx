@@ -56,11 +56,7 @@ function BudgetInput(budget: Editing<Budget>): ReactNode {
   return (
     <>
       <NumberInput label="Most uses" {...keyOf(budget, "uses")} />
-      <DurationInput
-        label="In any"
-        hint="Empty: in all, over the rule’s life."
-        {...keyOf(budget, "per")}
-      />
+      <DurationInput label="In any" hint="Empty: in all." {...keyOf(budget, "per")} />
       <PathInput
         label="Field to add up"
         under={["params.", "facts."]}

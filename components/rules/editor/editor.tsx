@@ -1,14 +1,14 @@
 "use client";
 
-import { useEffect, useMemo, useRef, type ReactNode } from "react";
+import { useEffect, useMemo, useRef, useState, type ReactNode } from "react";
 import type { Mistake } from "@/lib/action-types/mistakes";
 import { valueAt } from "@/lib/gate/path";
+import { describeRule } from "@/lib/gate/rule-words";
 import type { Advice } from "@/lib/policy/advise-rule";
 import type { OpenedRule } from "@/lib/policy/open-rule";
 import type { RuleInput } from "@/lib/rules/rule-input";
 import { useKeptDraft } from "../../action-types/use-kept-draft";
 import { Button } from "../../ui/button";
-import { Form, Submit } from "../../ui/form";
 import { Notice, Problem } from "../../ui/notice";
 import { Text } from "../../ui/text";
 import { useHydrated } from "../../ui/use-hydrated";
@@ -16,7 +16,7 @@ import { counted } from "../../ui/words";
 import { BackLink } from "../back-link";
 import { BacktestPane } from "../backtest/backtest-pane";
 import { ruleUrl } from "../rule-url";
-import { ruleOf } from "./draft";
+import { ruleOf, withGaps } from "./draft";
 import { ReadBack } from "./read-back";
 import { RuleForm } from "./rule-form";
 import { useAdvice } from "./use-advice";
@@ -45,12 +45,13 @@ function Workbench({
   const { draft, basedOn } = kept ?? { draft: opened.draft, basedOn: opened.version };
   const work = useMemo(() => ({ draft: ruleOf(draft), basedOn }), [draft, basedOn]);
   const advice = useAdvice(work, first);
-  const { backtest, halt, busy, problem, test, save, confirm } = useSaving(work, keep);
+  const { backtest, halt, busy, isTesting, problem, test, save, confirm } = useSaving(work, keep);
+  const sentence = describeRule(withGaps(work.draft), advice.type);
   const refusals = halt && "mistakes" in halt ? halt.mistakes : undefined;
   // A field that is still empty is no mistake until the draft is sent.
   const isFilled = ({ path }: Mistake): boolean => (valueAt(draft, path) ?? "") !== "";
 
-  const form = useRef<HTMLFormElement>(null);
+  const form = useRef<HTMLDivElement>(null);
   useEffect(() => {
     if (refusals)
       form.current?.querySelector<HTMLElement>("[aria-invalid], [data-mistake]")?.focus();
@@ -62,14 +63,18 @@ function Workbench({
     send();
   };
 
+  const [discarded, setDiscarded] = useState<typeof kept>();
+  function toggleDiscard(): void {
+    backtest.stop();
+    keep(kept ? undefined : discarded);
+    setDiscarded(kept);
+  }
+
   return (
     <div className="flex min-w-0 flex-1 flex-col">
       <div className="relative grid min-h-0 flex-1 grid-cols-1 content-start overflow-y-auto xl:grid-cols-2 xl:grid-rows-1 xl:overflow-hidden">
-        <Form
+        <div
           ref={form}
-          id="rule"
-          aria-label="Rule"
-          onSend={sending(save)}
           className="relative grid min-w-0 grid-cols-1 content-start gap-5 p-4 md:px-9 md:py-6 xl:overflow-y-auto"
         >
           <Heading {...opened} />
@@ -84,9 +89,9 @@ function Workbench({
               {...{ opened, advice }}
             />
           </fieldset>
-        </Form>
+        </div>
         <div className="relative grid min-w-0 grid-cols-1 content-start gap-6 border-t bg-page p-4 xl:overflow-y-auto xl:border-t-0 xl:border-l xl:p-6">
-          <ReadBack rule={work.draft} advice={advice} />
+          <ReadBack sentence={sentence} rule={work.draft} advice={advice} />
           <BacktestPane
             backtest={backtest}
             onRun={sending(test)}
@@ -104,14 +109,26 @@ function Workbench({
               : problem}
           </Problem>
         )}
+        <a href="#words" className="line-clamp-2 text-sm font-medium xl:hidden">
+          <Text>{sentence.slice(0, 300)}</Text>
+        </a>
         <div className="flex items-center justify-end gap-2">
           <p className="mr-auto text-sm text-soft max-sm:hidden">
             Save runs the backtest first, and stops to show you anything against the rule.
           </p>
-          {kept && <Button onClick={() => keep(undefined)}>Discard changes</Button>}
-          <Submit form="rule" busy={busy} className="min-w-20">
-            Save
-          </Submit>
+          {(kept ?? discarded) && (
+            <Button onClick={toggleDiscard}>{kept ? "Discard changes" : "Undo discard"}</Button>
+          )}
+          {/* Not a form's submit button: Enter in a field must not put half a rule in force. */}
+          <Button
+            look="primary"
+            disabled={!isLive}
+            aria-disabled={busy || isTesting || undefined}
+            className="min-w-20"
+            onClick={sending(save)}
+          >
+            {isTesting ? "Backtesting…" : "Save"}
+          </Button>
         </div>
       </footer>
     </div>

@@ -7,7 +7,7 @@ const options: [words: string, Pick<RuleInput, "effect" | "mode">][] = [
   ["Allow", { effect: "allow" }],
   ["Allow a dry run", { effect: "allow", mode: "dry_run" }],
   ["Allow a draft", { effect: "allow", mode: "draft" }],
-  ["Ask a person", { effect: "ask" }],
+  ["Ask", { effect: "ask" }],
   ["Deny", { effect: "deny" }],
 ];
 

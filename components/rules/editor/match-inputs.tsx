@@ -40,7 +40,7 @@ export function ReachInputs({
       />
       <NamesInput
         label="Action types"
-        hint="* stands for any characters, as in billing.*. Empty: every type."
+        hint="Such as billing.refund, or billing.* for all that start so. Empty: every type."
         known={choices.types}
         {...asList(keyOf(draft, "type"))}
       />

@@ -1,22 +1,28 @@
 import type { ReactNode } from "react";
-import { describeRule } from "@/lib/gate/rule-words";
 import type { Advice } from "@/lib/policy/advise-rule";
 import type { RuleInput } from "@/lib/rules/rule-input";
 import { LongText } from "../../ui/folded";
 import { Notice } from "../../ui/notice";
 import { Time } from "../../ui/time";
-import { withGaps } from "./draft";
 
 /** The draft as its sentence, with what its author might not have meant. */
-export function ReadBack({ rule, advice }: { rule: RuleInput; advice: Advice }): ReactNode {
+export function ReadBack({
+  sentence,
+  rule,
+  advice,
+}: {
+  sentence: string;
+  rule: RuleInput;
+  advice: Advice;
+}): ReactNode {
   const { effect, type, impact, tag, when, budget, expires } = rule;
   const isWideOpen = effect === "allow" && !(type ?? impact ?? tag ?? when);
   return (
-    <section aria-label="In plain words" className="grid grid-cols-1 gap-2">
+    <section id="words" aria-label="In plain words" className="grid scroll-mt-4 grid-cols-1 gap-2">
       <h2 className="text-sm font-semibold text-soft">In plain words</h2>
       <div className="grid grid-cols-1 gap-1.5 rounded-xl border bg-card p-4">
         <div className="text-lg font-medium">
-          <LongText first={600}>{describeRule(withGaps(rule), advice.type)}</LongText>
+          <LongText first={600}>{sentence}</LongText>
         </div>
         {expires && (
           <p className="text-soft">

@@ -16,6 +16,7 @@ interface Saving {
   backtest: Backtest;
   halt?: Halt;
   busy: boolean;
+  isTesting: boolean;
   problem?: string;
   test: () => void;
   /** Backtests, and saves if that could judge everything and found nothing against the draft. */
@@ -30,6 +31,7 @@ export function useSaving(work: Work, onSaved: () => void): Saving {
   const backtest = useBacktest(work);
   const { run, busy, problem } = useAction();
   const [halt, setHalt] = useState<Halt>();
+  const isTesting = backtest.news !== undefined && "progress" in backtest.news;
 
   function refuse(mistakes: Mistake[]): void {
     setHalt({ work, mistakes });
@@ -59,7 +61,7 @@ export function useSaving(work: Work, onSaved: () => void): Saving {
   }
 
   async function test(thenSave: boolean): Promise<void> {
-    if (busy) return;
+    if (busy || isTesting) return;
     setHalt(undefined);
     const end = await backtest.start();
     if (!end) return;
@@ -70,7 +72,7 @@ export function useSaving(work: Work, onSaved: () => void): Saving {
   }
 
   return {
-    ...{ backtest, busy, problem, halt: halt?.work === work ? halt : undefined },
+    ...{ backtest, busy, isTesting, problem, halt: halt?.work === work ? halt : undefined },
     test: () => void test(false),
     save: () => void test(true),
     confirm: () => store(),
