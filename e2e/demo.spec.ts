@@ -7,15 +7,17 @@ test("in the demo, an approved refund happens once and a rejected one never", as
   try {
     await page.goto(await demo.printed(/http:\/\/localhost:\d+/));
     const shop = shopClient(await demo.printed(/ledger is at (\S+)/));
+    await demo.printed(/Order 1315: succeeded/);
+    const allowedByRule = { order: "1315", amount: "6.00" };
     await button(page, /^Demo reviewer/).click();
 
     await page.getByRole("link", { name: /order 1234/ }).click();
     await expect(packetOf(page)).toContainText("25.00");
     await expect(packetOf(page)).toContainText("The teapot arrived cracked");
-    expect(await shop.refunds()).toEqual([]);
+    expect(await shop.refunds()).toMatchObject([allowedByRule]);
     await answer(page, "Approve");
     await demo.printed(/Order 1234: succeeded/);
-    expect(await shop.refunds()).toMatchObject([{ order: "1234", amount: "25.00" }]);
+    expect(await shop.refunds()).toMatchObject([allowedByRule, { order: "1234", amount: "25.00" }]);
 
     await page
       .getByRole("region", { name: "Inbox" })
@@ -24,7 +26,7 @@ test("in the demo, an approved refund happens once and a rejected one never", as
     await expect(page.getByRole("heading", { level: 1 })).toContainText("1288");
     await answer(page, "Reject", () => page.getByLabel("Reason").fill("That is not their card."));
     await demo.printed(/Order 1288: rejected.*That is not their card/);
-    expect(await shop.refunds()).toHaveLength(1);
+    expect(await shop.refunds()).toHaveLength(2);
 
     await button(page, "Sign out").click();
     await button(page, /^Demo auditor/).click();
@@ -34,6 +36,12 @@ test("in the demo, an approved refund happens once and a rejected one never", as
     await expect(page.getByRole("row", { name: /order 1288/ })).toContainText(
       "Rejected by Demo reviewer",
     );
+
+    await page
+      .getByRole("link", { name: /pages\/(?!returns)/ })
+      .first()
+      .click();
+    await expect(page.getByRole("main")).toContainText("Sample data.");
   } finally {
     await demo.stop();
   }

@@ -235,12 +235,13 @@ test("everything waits at once, and the teapot's refund is due first", async ({ 
     "Order 1234",
     "Reply to ticket 881",
     "Order 1301",
+    "Order 1315",
     ...tasks.map(({ name }) => name),
   ];
   const [teapot, ...others] = await Promise.all(names.map(demo.waiting));
 
   expect(others.filter(({ expiresAt }) => expiresAt <= teapot.expiresAt)).toEqual([]);
-  expect(await sql("SELECT FROM proposals WHERE status = 'pending'")).toHaveLength(12);
+  expect(await sql("SELECT FROM proposals WHERE status = 'pending'")).toHaveLength(13);
   expect(await sql(`SELECT type FROM proposals WHERE "typeId" IS NULL`)).toEqual([
     { type: "contacts.export" },
   ]);

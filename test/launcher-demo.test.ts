@@ -33,6 +33,7 @@ test("the demo ignores a real installation's settings, and Ctrl-C leaves nothing
 
   expect(await (await fetch(`${demo.url}/sign-in`)).text()).toContain("Demo reviewer");
   expect(await answers(demo.ledger)).toBe(true);
+  await demo.printed(/history are sample data/);
   for (const name of roster.keys()) await demo.printed(new RegExp(`${name}: .* is waiting`));
 
   expect(await demo.signal("SIGINT")).toMatchObject({ code: 0 });

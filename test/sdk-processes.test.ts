@@ -85,6 +85,7 @@ describe("the demo's support agent", () => {
 
     const third = await launchFor(agent, shop);
     expect(await waitingOn(third, "1301")).toMatchObject({ id: apron.id });
+    await reviewer.reject(await waitingOn(third, "1315"));
     await reviewer.approve(apron);
     await reviewer.approve(reply);
 
@@ -94,7 +95,7 @@ describe("the demo's support agent", () => {
     expect(output).toMatch(/Order 1288: rejected.*It was signed for\./);
     expect(await shop.refunds()).toMatchObject([{ order: "1234" }, { order: "1301" }]);
     expect(await shop.entries("outbox")).toHaveLength(1);
-    expect(await sql("SELECT id FROM proposals")).toHaveLength(4);
+    expect(await sql("SELECT id FROM proposals")).toHaveLength(5);
   });
 
   test("names a setting that it lacks", async ({ agent, shop }) => {

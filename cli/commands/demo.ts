@@ -1,28 +1,15 @@
 import { Command } from "commander";
-import { actionTypes } from "@/examples/action-types";
-import { roster } from "@/examples/agents/roster";
-import { definitionInput } from "@/lib/action-types/definition-input";
-import { saveActionTypes } from "@/lib/action-types/save";
-import { addAgent } from "@/lib/agents/manage-agents";
-import type { Role } from "@/lib/gate/authority";
-import { addPerson } from "@/lib/people/manage-people";
-import { operator } from "@/lib/platform/audit";
 import { newSecret } from "../data-folder";
+import { makeClockMovable } from "../database/movable-clock";
 import { startThrowawayDatabase } from "../database/throwaway";
+import { addDemoData } from "../demo-data";
 import { startAgents, startShop } from "../demo-processes";
-import { defer, endWith, untilInterrupted, withCleanup } from "../lifetime";
+import { defer, ending, endWith, untilInterrupted, withCleanup } from "../lifetime";
 import { openUntilEnd } from "../open-installation";
 import { packageRoot } from "../package-root";
-import { print } from "../print";
+import { print, tell } from "../print";
 import { serve } from "../serve";
 import { readSettings } from "../settings";
-
-const owner = "reviewer@example.com";
-const people: { email: string; name: string; roles: Role[] }[] = [
-  { email: owner, name: "Demo reviewer", roles: ["reviewer", "owner"] },
-  { email: "auditor@example.com", name: "Demo auditor", roles: ["auditor"] },
-  { email: "admin@example.com", name: "Demo admin", roles: ["admin", "owner"] },
-];
 
 export const demoCommand = new Command("demo")
   .description("run the service on throwaway data, with a sample shop and live agents")
@@ -35,15 +22,11 @@ async function demo(): Promise<void> {
   defer(database.stop);
   void database.lost.then(endWith);
 
+  await makeClockMovable(database.url);
   const secret = newSecret();
   await openUntilEnd({ url, databaseUrl: database.url, secret, demo: true, packageRoot });
-  for (const person of people) await addPerson(operator, person);
-  await saveActionTypes(
-    operator,
-    actionTypes.map((type) => definitionInput.parse({ ...type, owner })),
-  );
-  const keys: Record<string, string> = {};
-  for (const name of roster.keys()) keys[name] = (await addAgent(operator, { name, owner })).key;
+  tell("Adding a month of sample history");
+  const keys = await addDemoData(ending);
   await serve({ host, port, dev: false });
   const shopUrl = await startShop();
 
@@ -52,6 +35,8 @@ The demo is running. Open this link and choose Demo reviewer:
 
   ${url}
 
+The rules and the past month's history are sample data. The agents below are live:
+the rule small-refunds lets order 1315 through, and the rest wait for you.
 The shop's ledger is at ${shopUrl}
 Ctrl-C stops the demo and removes its data.
 `);

@@ -36,6 +36,7 @@ export async function pursue<Params, Result>(
   const { name, tool, params, options } = task;
   const onProposed = (proposal: Proposal): unknown => {
     if (proposal.status === "pending") say(`${name} is waiting: ${proposal.url}`);
+    if (proposal.status === "executing") say(`${name} is running without a wait: ${proposal.url}`);
     return options.onProposed?.(proposal);
   };
   try {

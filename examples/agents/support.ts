@@ -17,7 +17,7 @@ interface Ticket {
   id: number;
   refund: Required<RefundRequest>;
   claims: CallOptions;
-  revision: Revision<RefundRequest>;
+  revision?: Revision<RefundRequest>;
   /** What to tell the customer once this refund is made. */
   reply?: (refund: RefundRequest) => Reply;
 }
@@ -116,6 +116,12 @@ const tickets: Ticket[] = [
       change: { amount: "4.00" },
       note: "This refunds only what express delivery cost over standard.",
     },
+  },
+  // In the demo, the rule small-refunds allows this one, so nobody is asked.
+  {
+    id: 884,
+    refund: { order: "1315", amount: "6.00", currency: "USD", to: "original_payment_method" },
+    claims: { onBehalfOf: "customer-6042", note: "The tea strainer arrived bent." },
   },
 ];
 

@@ -59,6 +59,7 @@ export function createStore(): Store {
     { id: "1234", customer: "customer-4821", item: "Stoneware teapot", paid: "25.00", version: 7 },
     { id: "1288", customer: "customer-1377", item: "Espresso machine", paid: "480.00", version: 3 },
     { id: "1301", customer: "customer-2950", item: "Linen apron", paid: "42.50", version: 2 },
+    { id: "1315", customer: "customer-6042", item: "Tea strainer", paid: "6.00", version: 1 },
   ].map((order) => ({ ...order, currency: "USD", refunded: false }));
   return { orders: new Map(orders.map((order) => [order.id, order])), refunds: [] };
 }

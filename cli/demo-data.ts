@@ -1,0 +1,33 @@
+import { actionTypes } from "@/examples/action-types";
+import { roster } from "@/examples/agents/roster";
+import { definitionInput } from "@/lib/action-types/definition-input";
+import { saveActionTypes } from "@/lib/action-types/save";
+import { addAgent } from "@/lib/agents/manage-agents";
+import type { Role } from "@/lib/gate/authority";
+import { addPerson } from "@/lib/people/manage-people";
+import { findViewer } from "@/lib/people/standing";
+import { operator } from "@/lib/platform/audit";
+import { playHistory } from "./demo-history/play";
+
+const owner = "reviewer@example.com";
+const people: { email: string; name: string; roles: Role[] }[] = [
+  { email: owner, name: "Demo reviewer", roles: ["reviewer", "owner"] },
+  { email: "auditor@example.com", name: "Demo auditor", roles: ["auditor"] },
+  { email: "admin@example.com", name: "Demo admin", roles: ["admin", "owner"] },
+];
+
+/** Fills an empty database whose clock is movable. Gives each agent's key, by its name. */
+export async function addDemoData(signal?: AbortSignal): Promise<Record<string, string>> {
+  for (const person of people) await addPerson(operator, person);
+  await saveActionTypes(
+    operator,
+    actionTypes.map((type) => definitionInput.parse({ ...type, owner })),
+  );
+  const keys: Record<string, string> = {};
+  for (const name of roster.keys()) keys[name] = (await addAgent(operator, { name, owner })).key;
+
+  const reviewer = await findViewer({ email: owner });
+  if (!reviewer) throw new Error("The demo's reviewer was not added.");
+  await playHistory(reviewer, keys, signal);
+  return keys;
+}
