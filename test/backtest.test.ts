@@ -66,6 +66,9 @@ test("it counts the questions saved, and lists what a person refused or narrowed
     [expect.stringContaining("4 uses in all is spent"), 1],
   ]);
 
+  const tight = await replayed(reviewer, { ...smallRefunds, budget: { uses: 2 } });
+  expect([tight.conflicts.ids, tight.nearConflicts.ids]).toEqual([[history[1]], [history[2]]]);
+
   const denial = await replayed(reviewer, {
     name: "d",
     effect: "deny",

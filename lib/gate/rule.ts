@@ -94,6 +94,8 @@ export interface Finding {
   message: string;
   /** A figure that goes with it, such as what a budget has left. */
   detail?: string;
+  /** Nothing but a budget held it. */
+  overBudget?: boolean;
 }
 
 export const defaultReview = "30d";

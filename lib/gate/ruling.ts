@@ -170,7 +170,7 @@ function conclude(e: Evidence, watchful: Rule[], hopeful: Rule[]): Ruling {
       unusualAmount(rule, e);
     const [cause, detail] = why ? [why] : (overran ?? []);
     if (cause) {
-      findings.push({ ...held(rule, cause), detail });
+      findings.push({ ...held(rule, cause), detail, overBudget: why ? undefined : true });
       continue;
     }
     const what = { live: "this", dry_run: "a dry run of this", draft: "a draft of this" };

@@ -26,7 +26,8 @@ export interface Report extends Pick<Tally, "considered" | "asked" | "unreadable
   ignoredBudget: boolean;
   /** Each has the latest of its cases, newest first. */
   conflicts: { count: number; cases: PastCase[] };
-  decided: { count: number; cases: PastCase[] };
+  nearConflicts: Report["conflicts"];
+  decided: Report["conflicts"];
   /** Why a person would still have been asked, the commonest first. */
   held: [why: string, count: number][];
 }
@@ -58,14 +59,17 @@ export async function* backtestDraft(
     tally = soFar;
     yield { progress: { seen, total } };
   }
-  const [conflicts, decided] = await Promise.all([
+  const [conflicts, nearConflicts, decided] = await Promise.all([
     withCases(viewer, tally.conflicts),
+    withCases(viewer, tally.nearConflicts),
     withCases(viewer, tally.decided),
   ]);
   const held = Object.entries(tally.held)
     .map(([message, count]): [string, number] => [message.replace(/^.*?, because /, ""), count])
     .sort(([, a], [, b]) => b - a);
-  yield { report: { ...tally, effect, days, ignoredBudget, conflicts, decided, held } };
+  yield {
+    report: { ...tally, effect, days, ignoredBudget, conflicts, nearConflicts, decided, held },
+  };
 }
 
 async function withCases(viewer: Viewer, { count, ids }: Cases): Promise<Report["conflicts"]> {

@@ -24,16 +24,19 @@ export interface Tally {
    * what led to an incident; or it denies what was granted; or it asks about what a rule granted.
    */
   conflicts: Cases;
+  /** Those that would be conflicts too, had its budget not happened to be spent. */
+  nearConflicts: Cases;
   /** Why an allow rule would have left others to a person, although its conditions did not fail. */
   held: Record<string, number>;
 }
 
-const mostListed = { decided: 20, conflicts: 1000 };
+const mostListed = { decided: 20, conflicts: 1000, nearConflicts: 1000 };
 
 export const emptyTally = (): Tally => ({
   ...{ considered: 0, asked: 0, unreadable: 0, saved: 0, held: {} },
   decided: { count: 0, ids: [] },
   conflicts: { count: 0, ids: [] },
+  nearConflicts: { count: 0, ids: [] },
 });
 
 function add(tally: Tally, kind: keyof typeof mostListed, { id }: PastRow): void {
@@ -66,5 +69,6 @@ export function count(
       add(tally, "conflicts", past);
   } else if (own && !allowance) {
     tally.held[own.message] = (tally.held[own.message] ?? 0) + 1;
+    if (own.overBudget && goesAgainst(draft, past)) add(tally, "nearConflicts", past);
   }
 }

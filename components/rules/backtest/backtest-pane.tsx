@@ -23,6 +23,7 @@ export function BacktestPane({
 }): ReactNode {
   const progress = news && "progress" in news ? news.progress : undefined;
   const report = news && "report" in news ? news.report : undefined;
+  const warnings = report ? report.conflicts.count + report.nearConflicts.count : 0;
   const isAsking = onConfirm !== undefined && !isOutdated;
   const pane = useRef<HTMLElement>(null);
   useEffect(() => {
@@ -87,8 +88,8 @@ export function BacktestPane({
         <div className="sticky bottom-2 flex flex-wrap items-center gap-2 rounded-xl border border-edge bg-card p-3 shadow-lg">
           <p role="alert" className="min-w-40 flex-1">
             <b className="font-semibold">Not saved yet.</b>{" "}
-            {report?.conflicts.count
-              ? `Look at the ${counted(report.conflicts.count, "case")} above, then change the draft or confirm it.`
+            {warnings > 0
+              ? `Look at the ${counted(warnings, "case")} above, then change the draft or confirm it.`
               : "The backtest could not judge every proposal."}
           </p>
           <Button look="warn" onClick={onConfirm}>

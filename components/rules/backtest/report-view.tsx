@@ -9,7 +9,7 @@ import { effectWords, headlineOf } from "./words";
 
 /** What speaks against the draft comes first. */
 export function ReportView({ report }: { report: Report }): ReactNode {
-  const { effect, considered, conflicts, decided, unreadable } = report;
+  const { effect, considered, conflicts, nearConflicts, decided, unreadable } = report;
   const { did, against, clear } = effectWords[effect];
   return (
     <>
@@ -23,7 +23,19 @@ export function ReportView({ report }: { report: Report }): ReactNode {
           <CaseList label="Against the rule" {...conflicts} />
         </>
       ) : (
-        decided.count > 0 && <Notice tone="good">{clear}</Notice>
+        decided.count > 0 && nearConflicts.count === 0 && <Notice tone="good">{clear}</Notice>
+      )}
+      {nearConflicts.count > 0 && (
+        <>
+          <Notice tone="warn">
+            <b>
+              Only a spent budget kept it from allowing {counted(nearConflicts.count, "proposal")}{" "}
+              {against}.
+            </b>{" "}
+            On a quieter day, it would have.
+          </Notice>
+          <CaseList label="Held only by the budget" {...nearConflicts} />
+        </>
       )}
       <h3 className="pt-1 text-lg font-semibold">{headlineOf(report)}</h3>
       {report.ignoredBudget && decided.count > 0 && (

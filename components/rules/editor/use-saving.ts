@@ -65,7 +65,9 @@ export function useSaving(work: Work, onSaved: () => void): Saving {
     setHalt(undefined);
     const end = await backtest.start();
     if (!end) return;
-    const isClear = "report" in end && end.report.conflicts.count + end.report.unreadable === 0;
+    const isClear =
+      "report" in end &&
+      end.report.conflicts.count + end.report.nearConflicts.count + end.report.unreadable === 0;
     if ("mistakes" in end) refuse(end.mistakes);
     else if (thenSave && isClear) store(headlineOf(end.report));
     else if (thenSave) setHalt({ work, unconfirmed: true });
