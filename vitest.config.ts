@@ -5,7 +5,13 @@ const root = import.meta.dirname;
 
 export default defineConfig({
   // tsconfig.json leaves the tests out, so its paths would not apply to them.
-  resolve: { alias: { "@": root, "@countersign/sdk": join(root, "sdk/src/index.ts") } },
+  resolve: {
+    alias: [
+      { find: "@", replacement: root },
+      { find: /^@countersign\/sdk$/, replacement: join(root, "sdk/src/index.ts") },
+      { find: "@countersign/sdk", replacement: join(root, "sdk/src/frameworks") },
+    ],
+  },
   test: {
     include: ["**/*.test.{ts,tsx}"],
     exclude: ["**/node_modules", "**/dist", ".next", "test-results"],

@@ -1,11 +1,11 @@
-import { existsSync, mkdtempSync, readdirSync, readFileSync } from "node:fs";
-import { renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { withBuildLock } from "./build-lock.mjs";
 import { bundle } from "./bundle.mjs";
 import { dependencies } from "./dependencies.mjs";
 import { fingerprint } from "./fingerprint.mjs";
-import { npm, root, runStep, tool } from "./run.mjs";
+import { packSdk } from "./pack-sdk.mjs";
+import { root, runStep, tool } from "./run.mjs";
 
 /** @typedef {{ title: string, isFresh: () => boolean, make: () => Promise<void> }} Step */
 
@@ -20,7 +20,7 @@ const client = step({
 
 const sdk = step({
   title: "Packing the SDK",
-  inputs: ["sdk"],
+  inputs: ["sdk", "scripts/pack-sdk.mjs"],
   output: "dist/countersign-sdk.tgz",
   make: packSdk,
 });
@@ -41,6 +41,7 @@ const pages = step({
 
 export const targets = {
   source: [dependencies, client],
+  agent: [dependencies, sdk],
   development: [dependencies, client, sdk],
   command: [dependencies, client, command],
   everything: [dependencies, client, sdk, command, pages],
@@ -86,14 +87,4 @@ function step({ title, inputs, output, make }) {
       writeFileSync(stamp, madeFrom);
     },
   };
-}
-
-async function packSdk() {
-  rmSync(join(root, "sdk", "dist"), { recursive: true, force: true });
-  await runStep(tool("typescript/bin/tsc", "-p", "sdk/tsconfig.build.json"));
-  const draft = mkdtempSync(join(root, "dist", ".sdk-"));
-  await runStep(npm("pack", "./sdk", "--pack-destination", draft));
-  const [tarball = ""] = readdirSync(draft);
-  renameSync(join(draft, tarball), join(root, "dist", "countersign-sdk.tgz"));
-  rmSync(draft, { recursive: true });
 }

@@ -13,12 +13,11 @@ const tasks = {
   async cli(args) {
     const serves = args[0] === "start" || args[0] === "demo";
     await build(serves ? targets.everything : targets.command);
-    // In the folder where the user typed, and in this process, which the command itself ends.
-    const command = join(root, "dist", "cli.js");
-    process.chdir(process.env.INIT_CWD ?? ".");
-    process.argv = [process.execPath, command, ...args];
-    await import(pathToFileURL(command).href);
-    return 0;
+    return become(join(root, "dist", "cli.js"), args);
+  },
+  async agent(args) {
+    await build(targets.agent);
+    return become(join(root, "sdk", "dist", "cli", "main.js"), args);
   },
   async dev() {
     await build(targets.development);
@@ -56,6 +55,18 @@ const tasks = {
     return run(tool("typescript/bin/tsc", ...args));
   },
 };
+
+/**
+ * Runs a command in the folder where the user typed, and in this process.
+ * @param {string} command
+ * @param {string[]} args
+ */
+async function become(command, args) {
+  process.chdir(process.env.INIT_CWD ?? ".");
+  process.argv = [process.execPath, command, ...args];
+  await import(pathToFileURL(command).href);
+  return Number(process.exitCode ?? 0);
+}
 
 /**
  * Does what the task needs first, then the task, and gives the exit code.

@@ -10,7 +10,7 @@ import { issueKey } from "./keys";
 /** Owners manage their own agents, and the operator everyone's. */
 export type Manager = (PersonActor & Standing) | Exclude<Actor, PersonActor>;
 
-const agentName = z
+export const agentName = z
   .string()
   .trim()
   .regex(/^[A-Za-z0-9][\w.-]{0,62}$/, "Use up to 63 letters, digits, dots, dashes or underscores");

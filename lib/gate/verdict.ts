@@ -43,6 +43,7 @@ export type EventType =
   | "redemption.refused"
   | "revocation.too_late"
   | "content.opened"
+  | "run.state_kept"
   | "block.lifted";
 
 /** One commit: an audit event, and whatever comes with it. Nothing changes without an event. */

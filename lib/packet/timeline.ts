@@ -47,7 +47,7 @@ export async function timelineOf({ proposal, rulebook }: Snapshot): Promise<Mome
     // Grouped, because an executor that waits its turn may be refused a thousand times.
     db.event.groupBy({
       by: ["type", "actorId", "data"],
-      where: { proposalId, type: { not: "execution.renewed" } },
+      where: { proposalId, type: { notIn: ["execution.renewed", "run.state_kept"] } },
       _count: true,
       _max: { id: true, at: true },
       orderBy: { _max: { id: "asc" } },

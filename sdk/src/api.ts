@@ -1,13 +1,23 @@
-import { exactObject } from "./json.js";
+import { exactObject, type Json } from "./json.js";
 import type {
   Execution,
+  OfferedPreset,
+  Preset,
   Proposal,
   ProposalRequest,
   Redemption,
   RedemptionRequest,
   Report,
 } from "./protocol.js";
-import { isEndedRun, isExecution, isProposal, isRedemption, readReply } from "./replies.js";
+import {
+  isEndedRun,
+  isExecution,
+  isKept,
+  isOfferedPreset,
+  isProposal,
+  isRedemption,
+  readReply,
+} from "./replies.js";
 import type { Reply, Request } from "./transport.js";
 
 export type WaitOptions = Pick<Request, "waitSeconds" | "signal">;
@@ -21,6 +31,8 @@ export interface Api {
   renew: (executionId: string, signal?: AbortSignal) => Promise<Execution>;
   report: (executionId: string, report: Report) => Promise<Execution>;
   endRun: (runId: string) => Promise<{ withdrawn: number }>;
+  keepState: (id: string, state: Json) => Promise<unknown>;
+  offerPreset: (preset: Preset) => Promise<OfferedPreset>;
 }
 
 const longestWaitSeconds = 30;
@@ -46,6 +58,9 @@ export function createApi(send: (request: Request) => Promise<Reply>): Api {
     renew: (id, signal) => call(post(`${execution(id)}/renew`), isExecution, { signal }),
     report: (id, report) => call(post(`${execution(id)}/outcome`, report), isExecution),
     endRun: (id) => call(post(`/runs/${encodeURIComponent(id)}/end`), isEndedRun),
+    keepState: (id, state) =>
+      call(post(`${proposal(id)}/state`, exactObject({ state }, "run")), isKept),
+    offerPreset: (preset) => call(post("/presets", exactObject(preset, "preset")), isOfferedPreset),
   };
 }
 

@@ -1,7 +1,10 @@
 import { connect, retry, type Connection } from "./connection.js";
 import { guard, type GuardedTool, type Tool } from "./guard.js";
+import type { Json } from "./json.js";
 import type {
   Execution,
+  OfferedPreset,
+  Preset,
   Proposal,
   ProposalRequest,
   Redemption,
@@ -69,6 +72,16 @@ export class Countersign {
   /** Withdraws the run's pending proposals and unused grants. */
   endRun(runId: string): Promise<{ withdrawn: number }> {
     return retry(this.#connection, (api) => api.endRun(runId));
+  }
+
+  /** Replaces the `run.state` of a proposal that has a `run`. */
+  async keepState(id: string, state: Json): Promise<void> {
+    await retry(this.#connection, (api) => api.keepState(id, state));
+  }
+
+  /** Suggests action types and rules. They do nothing until the agent's owner accepts them. */
+  offerPreset(preset: Preset): Promise<OfferedPreset> {
+    return retry(this.#connection, (api) => api.offerPreset(preset));
   }
 
   #withDefaults<Request extends ProposalRequest | RedemptionRequest>(request: Request): Request {

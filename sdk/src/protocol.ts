@@ -155,3 +155,18 @@ export type Report = ({ status: EndedStatus } | { items: Item[] }) & {
   result?: unknown;
   resultOmitted?: string;
 };
+
+/** Action types and rules as a policy file has them, but with no `owner`, `agent` or `expires`. */
+export interface Preset {
+  name: string;
+  actionTypes?: object[];
+  rules?: object[];
+}
+
+export interface OfferedPreset {
+  status: "offered" | "accepted" | "dismissed";
+  /** Where the agent's owner reads and accepts it. */
+  url: string;
+  /** The parts of a new offer that cannot be used, and why. */
+  leftOut: string[];
+}

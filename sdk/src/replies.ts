@@ -1,6 +1,6 @@
 import { CountersignError } from "./error.js";
 import { isObject } from "./json.js";
-import type { Execution, Proposal, Redemption } from "./protocol.js";
+import type { Execution, OfferedPreset, Proposal, Redemption } from "./protocol.js";
 import type { Reply } from "./transport.js";
 
 const modes: unknown[] = ["live", "dry_run", "draft"];
@@ -47,6 +47,14 @@ export function isRedemption(value: unknown): value is Redemption {
 
 export function isEndedRun(value: unknown): value is { withdrawn: number } {
   return isObject(value) && typeof value.withdrawn === "number";
+}
+
+export function isKept(value: unknown): value is { kept: true } {
+  return isObject(value) && value.kept === true;
+}
+
+export function isOfferedPreset(value: unknown): value is OfferedPreset {
+  return hasStrings(value, "status", "url") && Array.isArray(value.leftOut);
 }
 
 function isFeedback(value: unknown): boolean {

@@ -3,17 +3,32 @@ import type { z } from "zod";
 import { renew, report } from "@/lib/gate/execution";
 import { offeredAction } from "@/lib/gate/offer";
 import { redeem } from "@/lib/gate/redeem";
+import { keepState } from "@/lib/gate/run-state";
 import type { Snapshot } from "@/lib/gate/snapshot";
 import { withdraw } from "@/lib/gate/withdraw";
 import type { AgentActor } from "@/lib/platform/audit";
+import { offerPreset } from "@/lib/policy/offer-preset";
 import { agentView, executionView, type ExecutionView } from "@/lib/proposals/agent-view";
 import { changeProposal, notFound } from "@/lib/proposals/change";
 import { endRun } from "@/lib/proposals/end-run";
 import { propose } from "@/lib/proposals/propose";
 import { changeWhenDecided, type Patience } from "@/lib/proposals/wait";
 import { readOutcomeBody } from "./body";
-import { executionReply, proposalReply, redemptionReply, runEndReply } from "./replies";
-import { outcomeRequest, proposalRequest, redemptionRequest } from "./requests";
+import {
+  executionReply,
+  presetReply,
+  proposalReply,
+  redemptionReply,
+  runEndReply,
+  stateReply,
+} from "./replies";
+import {
+  outcomeRequest,
+  presetRequest,
+  proposalRequest,
+  redemptionRequest,
+  stateRequest,
+} from "./requests";
 
 interface Call<Body> {
   agent: AgentActor;
@@ -97,6 +112,18 @@ export const endpoints = [
   }),
   endpoint({
     method: "post",
+    path: "/proposals/:id/state",
+    name: "keepState",
+    summary: "Replace the proposal's `run.state`, for another process to resume from",
+    body: stateRequest,
+    reply: stateReply,
+    async answer({ agent, id, body }) {
+      await changeProposal(agent, id, (s) => keepState(s, body.state));
+      return { reply: { kept: true as const } };
+    },
+  }),
+  endpoint({
+    method: "post",
     path: "/executions/:id/outcome",
     name: "reportOutcome",
     summary: "Say how an execution ended. Repeatable, and also settles an unknown",
@@ -125,6 +152,18 @@ export const endpoints = [
     reply: runEndReply,
     async answer({ agent, id }) {
       return { reply: { withdrawn: await endRun(agent, id) } };
+    },
+  }),
+  endpoint({
+    method: "post",
+    path: "/presets",
+    name: "offerPreset",
+    summary:
+      "Suggest action types and rules, which do nothing until the agent's owner accepts them",
+    body: presetRequest,
+    reply: presetReply,
+    async answer({ agent, body }) {
+      return { reply: await offerPreset(agent, body) };
     },
   }),
 ];

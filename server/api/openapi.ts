@@ -19,7 +19,9 @@ export function openApiDocument(): object {
       requestBody: body && { required: true, content: { "application/json": { schema: body } } },
       responses: {
         200: { description: creates ? "It had been proposed already" : "Done", content },
-        ...(creates && { 201: { description: "Proposed, or denied at once", content } }),
+        ...(creates && {
+          201: { description: "Proposed, and perhaps granted or denied at once", content },
+        }),
         default: {
           description: "Refused",
           content: { "application/problem+json": { schema: problemReply } },

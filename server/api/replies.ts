@@ -2,6 +2,7 @@ import { z } from "zod";
 import { modes } from "@/lib/gate/action";
 import { reasons, type Reason } from "@/lib/gate/content";
 import { statuses } from "@/lib/gate/proposal";
+import { presetStatuses } from "@/lib/policy/offer-preset";
 import { action, jsonObject, outcome, run } from "./requests";
 
 const time = z.iso.datetime();
@@ -49,3 +50,13 @@ export const proposalReply = z
   .meta({ id: "Proposal" });
 
 export const runEndReply = z.strictObject({ withdrawn: z.int() });
+
+export const stateReply = z.strictObject({ kept: z.literal(true) });
+
+export const presetReply = z.strictObject({
+  status: z.enum(presetStatuses),
+  url: z.url().meta({ description: "Where the agent's owner reads and accepts it." }),
+  leftOut: z
+    .array(z.string())
+    .meta({ description: "The parts of a new offer that cannot be used, and why." }),
+});

@@ -4,6 +4,7 @@ import { day } from "@/lib/gate/clocks";
 import { statusOfItems, type Report } from "@/lib/gate/execution";
 import { isObject, type Json, type JsonObject } from "@/lib/gate/json";
 import type { Submission } from "@/lib/gate/propose";
+import { presetName } from "@/lib/policy/offer-preset";
 
 // Values come from JSON text and are passed on untouched: z.record would drop a `__proto__` key.
 export const json = z.unknown() as z.ZodType<Json>;
@@ -118,4 +119,14 @@ export const waitQuery = z.object({
     .default(0)
     .transform((seconds) => Math.min(seconds, 30))
     .meta({ description: "Seconds to wait while the proposal is pending. At most 30 are used." }),
+});
+
+export const stateRequest = z.strictObject({
+  state: json.refine((given: unknown) => given !== undefined, "Send the state"),
+});
+
+export const presetRequest = z.strictObject({
+  name: presetName,
+  actionTypes: z.array(jsonObject).max(1000).default([]),
+  rules: z.array(jsonObject).max(100).default([]),
 });

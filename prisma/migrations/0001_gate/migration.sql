@@ -2,6 +2,8 @@ CREATE SCHEMA IF NOT EXISTS "public";
 
 CREATE TYPE "Role" AS ENUM ('reviewer', 'owner', 'auditor', 'admin');
 
+CREATE TYPE "PresetStatus" AS ENUM ('offered', 'accepted', 'dismissed');
+
 CREATE TYPE "Status" AS ENUM ('pending', 'approved', 'narrowed', 'dry_run_only', 'draft_only', 'executing', 'unknown', 'succeeded', 'failed', 'partial', 'denied', 'rejected', 'revision_requested', 'expired', 'withdrawn', 'revoked', 'stale');
 
 CREATE TYPE "Mode" AS ENUM ('live', 'dry_run', 'draft');
@@ -81,6 +83,16 @@ CREATE TABLE "agent_keys" (
     "revokedAt" TIMESTAMPTZ(3),
 
     CONSTRAINT "agent_keys_pkey" PRIMARY KEY ("id")
+);
+
+CREATE TABLE "presets" (
+    "agentId" UUID NOT NULL,
+    "name" TEXT NOT NULL,
+    "digest" TEXT NOT NULL,
+    "body" TEXT NOT NULL,
+    "status" "PresetStatus" NOT NULL,
+
+    CONSTRAINT "presets_pkey" PRIMARY KEY ("agentId","name")
 );
 
 CREATE TABLE "action_types" (
@@ -275,6 +287,8 @@ ALTER TABLE "agents" ADD CONSTRAINT "agents_ownerPersonId_fkey" FOREIGN KEY ("ow
 ALTER TABLE "agents" ADD CONSTRAINT "agents_ownerTeamId_fkey" FOREIGN KEY ("ownerTeamId") REFERENCES "teams"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
 ALTER TABLE "agent_keys" ADD CONSTRAINT "agent_keys_agentId_fkey" FOREIGN KEY ("agentId") REFERENCES "agents"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+ALTER TABLE "presets" ADD CONSTRAINT "presets_agentId_fkey" FOREIGN KEY ("agentId") REFERENCES "agents"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
 ALTER TABLE "rule_versions" ADD CONSTRAINT "rule_versions_ruleId_fkey" FOREIGN KEY ("ruleId") REFERENCES "rules"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
