@@ -1,7 +1,7 @@
 import type { Connection } from "./connection.js";
 import { CountersignError, messageOf } from "./error.js";
 import { withLease } from "./lease.js";
-import { conclusionOfEnding, type Conclusion } from "./outcome.js";
+import { conclusionOfEnding, conclusionOfHandOver, type Conclusion } from "./outcome.js";
 import type { Proposal, Redemption, Report } from "./protocol.js";
 import { recordOutcome } from "./record-outcome.js";
 import { reportOf, statusOf } from "./tool-report.js";
@@ -20,6 +20,7 @@ export async function execute<Result>(
 ): Promise<Conclusion<Result>> {
   const lease = { executionId: work.redemption.id, seconds: work.leaseSeconds };
   const { report, ...thrown } = await withLease(connection.api, lease, () => runTool(work));
+  if (report === "later") return conclusionOfHandOver(work.proposal, work.redemption);
   const { proposal, reportError } = await record(connection, work, report);
 
   const conclusion = conclusionOfEnding<Result>(proposal, {
@@ -34,7 +35,7 @@ export async function execute<Result>(
   return Object.assign(conclusion, { message, reportError });
 }
 
-async function runTool({ run }: Work): Promise<{ report: Report; error?: unknown }> {
+async function runTool({ run }: Work): Promise<{ report: Report | "later"; error?: unknown }> {
   try {
     return { report: reportOf(await run()) };
   } catch (error) {

@@ -8,7 +8,7 @@ import {
   describeUnexecuted,
   subjects,
 } from "./messages.js";
-import type { EndedStatus, Item, Mode, Proposal, UnexecutedStatus } from "./protocol.js";
+import type { EndedStatus, Execution, Item, Mode, Proposal, UnexecutedStatus } from "./protocol.js";
 
 interface Answer {
   /** As the server last described it. After an edit, this is the revision. */
@@ -39,7 +39,8 @@ export type Conclusion<Result> =
     })
   /** The wait ended and nothing was withdrawn. `refusal` is why a grant cannot be used yet. */
   | (Answer & { status: "pending"; refusal?: string })
-  | (Answer & { status: "executing" })
+  /** Another call is running it or, with `handedOver`, this call's tool has passed it on. */
+  | (Answer & { status: "executing"; handedOver?: Execution })
   | (Answer & { status: UnexecutedStatus });
 
 /** How a guarded call ended. */
@@ -69,6 +70,12 @@ export function conclusionOfEnding<Result>(proposal: Proposal, ending: Ending): 
   return status === "succeeded"
     ? { status, alreadyDone: false, result: result as Result, ...common }
     : { status, result, ...thrown, ...common };
+}
+
+export function conclusionOfHandOver(proposal: Proposal, execution: Execution): Conclusion<never> {
+  const status = "executing";
+  const message = `Countersign allowed ${subjects[execution.mode]}.`;
+  return { status, proposal: { ...proposal, status, execution }, message, handedOver: execution };
 }
 
 /** For a call that did not itself run the tool. */

@@ -5,7 +5,7 @@ const reported: unique symbol = Symbol.for("countersign.report");
 
 /** What a tool returns when it has more to say than "this succeeded". */
 export interface ToolReport {
-  readonly [reported]: Report;
+  readonly [reported]: Report | "later";
 }
 
 /** Return this when the action certainly did not happen. If in doubt, throw. */
@@ -18,7 +18,15 @@ export function batch(items: Item[]): ToolReport {
   return { [reported]: items.length > 0 ? { items } : { status: "succeeded" } };
 }
 
-export function reportOf(returned: unknown): Report {
+/**
+ * Return this when another process is about to run the action. The outcome is then `executing`
+ * with `handedOver`. Nothing renews the lease, so `report` must follow before it ends.
+ */
+export function handOver(): ToolReport {
+  return { [reported]: "later" };
+}
+
+export function reportOf(returned: unknown): Report | "later" {
   return isToolReport(returned) ? returned[reported] : { status: "succeeded", result: returned };
 }
 
