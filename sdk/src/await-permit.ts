@@ -26,7 +26,9 @@ export async function awaitPermit(connection: Connection, call: Call): Promise<S
   if (permit) return holdPermit(connection, call, { proposal, permit });
   await call.onProposed?.(proposal);
   try {
-    const standing = await follow(connection, call, redeemer, proposal);
+    const standing = call.proposeOnly
+      ? { proposal }
+      : await follow(connection, call, redeemer, proposal);
     if (!call.signal?.aborted || !isUnsettled(standing.proposal.status)) return standing;
   } catch (error) {
     if (!call.signal?.aborted) throw error;

@@ -46,6 +46,8 @@ export interface CallOptions extends ProposalDetails {
   signal?: AbortSignal;
   /** After this long the outcome is `pending`. Default: until the proposal ends. */
   waitSeconds?: number;
+  /** Proposes and follows edits, but neither waits nor runs: a granted action stays `pending`. */
+  proposeOnly?: boolean;
   /** Called with the proposal, and again after each edit. Its `url` is where a person decides. */
   onProposed?: (proposal: Proposal) => unknown;
 }
@@ -72,7 +74,8 @@ export function guard<Params, Result, Facts>(
   const modes = allModes.filter((mode) => handlers[mode]);
 
   return async (given, options = {}) => {
-    const { signal, waitSeconds = Infinity, onProposed, onBehalfOf, notBefore, ...rest } = options;
+    const { signal, waitSeconds = Infinity, proposeOnly, onProposed, ...proposed } = options;
+    const { onBehalfOf, notBefore, ...rest } = proposed;
     const waitUntil = Date.now() + duration("waitSeconds", waitSeconds) * 1000;
 
     // Everything is copied before the first await, so nothing that the caller does later counts.
@@ -99,7 +102,7 @@ export function guard<Params, Result, Facts>(
 
       const { proposal, refusal, permit } = await awaitPermit(connection, {
         ...{ action, details: { ...details, ...link }, modes, readFacts },
-        ...{ leaseSeconds, waitUntil, signal, onProposed },
+        ...{ leaseSeconds, waitUntil, proposeOnly, signal, onProposed },
       });
       if (!permit) return conclusionOf(proposal, refusal);
 

@@ -18,6 +18,7 @@ export interface Call {
   leaseSeconds: number;
   /** The time at which to stop waiting. */
   waitUntil: number;
+  proposeOnly?: boolean;
   signal?: AbortSignal;
   onProposed?: (proposal: Proposal) => unknown;
 }
@@ -79,6 +80,7 @@ export function createRedeemer(connection: Connection, call: Call): Redeemer {
     const facts = await call.readFacts?.();
     call.signal?.throwIfAborted();
     const body = { ...details, action, facts, modes, profile };
+    if (call.proposeOnly) return { proposal: await retry(connection, () => api.propose(body)) };
     let tries = 0;
     // Only the first try may redeem: by the next, the facts are old. The signal interrupts none,
     // since withdrawing takes the id that is in the reply.
