@@ -4,7 +4,7 @@ import { CountersignError, messageOf } from "./error.js";
 import { execute } from "./execute.js";
 import { exactObject, type JsonObject } from "./json.js";
 import { conclusionOf, outcomeOf, type Conclusion, type Outcome } from "./outcome.js";
-import type { Action, Mode, Proposal, ProposalDetails, Target } from "./protocol.js";
+import type { Action, Mode, Profile, Proposal, ProposalDetails, Target } from "./protocol.js";
 import { revisionOf } from "./revise.js";
 import { duration, leaseLength } from "./settings.js";
 import type { ToolReport } from "./tool-report.js";
@@ -14,6 +14,8 @@ export interface Tool<Params, Result, Facts> {
   target?: (params: Params) => Target;
   /** The state that the decision rests on. Read when proposing, and again after any wait. */
   facts?: (params: Params) => Facts | Promise<Facts>;
+  /** Merged over the client's, and read whenever the facts are. A change makes a grant stale. */
+  profile?: () => Profile | Promise<Profile>;
   /** Gets the granted params. If it throws, the outcome is `unknown`. */
   run: Handler<Params, Result, Facts>;
   /** Says what `run` would do, and changes nothing. Only with it can a dry run be granted. */
@@ -72,6 +74,9 @@ export function guard<Params, Result, Facts>(
   const environment = tool.environment ?? connection.environment;
   const handlers = { live: tool.run, dry_run: tool.dryRun, draft: tool.draft };
   const modes = allModes.filter((mode) => handlers[mode]);
+  const readProfile = tool.profile?.bind(tool);
+  // A call with no facts waits and redeems in one request, whose profile would by then be old.
+  const factsFor = tool.facts?.bind(tool) ?? (readProfile && (() => ({})));
 
   return async (given, options = {}) => {
     const { signal, waitSeconds = Infinity, proposeOnly, onProposed, ...proposed } = options;
@@ -98,10 +103,10 @@ export function guard<Params, Result, Facts>(
         onBehalfOf,
         notBefore: earliest,
       });
-      const readFacts = tool.facts && (() => factsOf(type, () => tool.facts?.(ownParams())));
+      const readFacts = factsFor && (() => factsOf(type, () => factsFor(ownParams())));
 
       const { proposal, refusal, permit } = await awaitPermit(connection, {
-        ...{ action, details: { ...details, ...link }, modes, readFacts },
+        ...{ action, details: { ...details, ...link }, modes, readFacts, readProfile },
         ...{ leaseSeconds, waitUntil, proposeOnly, signal, onProposed },
       });
       if (!permit) return conclusionOf(proposal, refusal);

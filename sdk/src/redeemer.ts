@@ -4,7 +4,7 @@ import type { WaitOptions } from "./api.js";
 import { retry, type Connection } from "./connection.js";
 import { CountersignError, hasCode } from "./error.js";
 import type { JsonObject } from "./json.js";
-import type { Action, Mode, Proposal, ProposalDetails, Redemption } from "./protocol.js";
+import type { Action, Mode, Profile, Proposal, ProposalDetails, Redemption } from "./protocol.js";
 import { recordOutcome } from "./record-outcome.js";
 import { isGranted, redemptionIn, requireMatch, termsOf } from "./terms.js";
 
@@ -15,6 +15,7 @@ export interface Call {
   /** Those that the tool has a handler for. */
   modes: Mode[];
   readFacts?: () => Promise<JsonObject>;
+  readProfile?: () => Profile | Promise<Profile>;
   leaseSeconds: number;
   /** The time at which to stop waiting. */
   waitUntil: number;
@@ -47,24 +48,37 @@ export interface Redeemer {
   withdraw: (proposal: Proposal) => Promise<Standing>;
 }
 
+/** What is read anew for each try. */
+interface Reading {
+  facts?: JsonObject;
+  profile?: Profile;
+}
+
 /** Holds one call's `attempt`, and remembers the tries that may have worked without an answer. */
 export function createRedeemer(connection: Connection, call: Call): Redeemer {
-  const { api, profile } = connection;
+  const { api } = connection;
   const { action, details, modes, leaseSeconds } = call;
-  const request = { attempt: randomUUID(), profile, leaseSeconds };
-  let unanswered: { proposal: Proposal; facts?: JsonObject }[] = [];
+  const request = { attempt: randomUUID(), leaseSeconds };
+  let unanswered: { proposal: Proposal; reading: Reading }[] = [];
+
+  async function read(): Promise<Reading> {
+    const [own, facts] = await Promise.all([call.readProfile?.(), call.readFacts?.()]);
+    call.signal?.throwIfAborted();
+    return { facts, profile: own ? { ...connection.profile, ...own } : connection.profile };
+  }
 
   async function present(
     proposal: Proposal,
-    facts: JsonObject | undefined,
+    reading: Reading,
     options?: WaitOptions,
   ): Promise<Standing> {
     const terms = termsOf(proposal, action);
     if (terms.mode === "dry_run" && !call.modes.includes("dry_run")) throw noDryRun(proposal);
     try {
-      const redemption = await api.redeem(proposal.id, { ...request, ...terms, facts }, options);
+      const body = { ...request, ...terms, ...reading };
+      const redemption = await api.redeem(proposal.id, body, options);
       requireMatch(redemption, terms);
-      return { proposal, permit: { redemption, facts } };
+      return { proposal, permit: { redemption, facts: reading.facts } };
     } catch (error) {
       if (!(error instanceof CountersignError && error.proposal)) throw error;
       const undecided = error.code === "not_granted" && error.proposal.status === "pending";
@@ -77,9 +91,8 @@ export function createRedeemer(connection: Connection, call: Call): Redeemer {
   }
 
   async function propose(): Promise<Standing> {
-    const facts = await call.readFacts?.();
-    call.signal?.throwIfAborted();
-    const body = { ...details, action, facts, modes, profile };
+    const reading = await read();
+    const body = { ...details, ...reading, action, modes };
     if (call.proposeOnly) return { proposal: await retry(connection, () => api.propose(body)) };
     let tries = 0;
     // Only the first try may redeem: by the next, the facts are old. The signal interrupts none,
@@ -90,23 +103,25 @@ export function createRedeemer(connection: Connection, call: Call): Redeemer {
     if (proposal.status !== "executing") return { proposal };
     if (tries > 1) {
       // The first try may have begun this execution, which only repeating the attempt can tell.
-      const { permit, ...standing } = await retry(connection, () => present(proposal, facts));
+      const { permit, ...standing } = await retry(connection, () => present(proposal, reading));
       return { ...standing, permit: permit && { ...permit, late: true } };
     }
     if (proposal.execution?.attempt !== request.attempt) return { proposal };
     // Callers log and store proposals, and whoever has the attempt can take the execution.
     delete proposal.execution.attempt;
-    return { proposal, permit: { redemption: redemptionIn(proposal, action), facts } };
+    return {
+      proposal,
+      permit: { redemption: redemptionIn(proposal, action), facts: reading.facts },
+    };
   }
 
   async function redeem(proposal: Proposal, options: WaitOptions): Promise<Standing> {
-    const facts = await call.readFacts?.();
-    call.signal?.throwIfAborted();
-    unanswered.push({ proposal, facts });
-    const standing = await present(proposal, facts, options);
+    const reading = await read();
+    unanswered.push({ proposal, reading });
+    const standing = await present(proposal, reading, options);
 
     // A repeated attempt gets its execution back unchecked, so the facts must not have moved since.
-    const moved = unanswered.some((earlier) => !isDeepStrictEqual(earlier.facts, facts));
+    const moved = unanswered.some((earlier) => !isDeepStrictEqual(earlier.reading, reading));
     if (!standing.permit) unanswered = [];
     if (!moved) return standing;
     return release(connection, standing, "The facts changed while the server was away");
@@ -121,7 +136,7 @@ export function createRedeemer(connection: Connection, call: Call): Redeemer {
     // The execution may be this call's own, which only repeating the attempt can tell.
     const [tried] = unanswered;
     if (!tried) return { proposal: await retry(connection, () => api.proposal(proposal.id)) };
-    const standing = await retry(connection, () => present(tried.proposal, tried.facts));
+    const standing = await retry(connection, () => present(tried.proposal, tried.reading));
     return release(connection, standing, cancelled);
   }
 
