@@ -13,7 +13,9 @@ Each reads COUNTERSIGN_URL and COUNTERSIGN_KEY, and takes --help.`;
 type Command = (args: string[]) => Promise<number>;
 
 // Each is loaded only when it is named, since a hook starts anew for every tool call.
-const commands = new Map<string, () => Promise<{ main: Command }>>([]);
+const commands = new Map<string, () => Promise<{ main: Command }>>([
+  ["mcp", () => import("./mcp/main.js")],
+]);
 
 const [name = "", ...args] = process.argv.slice(2);
 const load = commands.get(name);
