@@ -89,6 +89,7 @@ export default defineConfig(
     ...["node:*", "!node:crypto", "!node:path"],
   ]),
   forbid(["sdk/**"], "The SDK imports nothing from the server.", ["@/*", "../../*"]),
+  forbid(["sdk/src/*/*/**"], "The SDK imports nothing from the server.", ["@/*", "../../../*"]),
   {
     files: ["lib/gate/**"],
     ignores: tests,
