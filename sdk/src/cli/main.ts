@@ -15,6 +15,8 @@ type Command = (args: string[]) => Promise<number>;
 // Each is loaded only when it is named, since a hook starts anew for every tool call.
 const commands = new Map<string, () => Promise<{ main: Command }>>([
   ["mcp", () => import("./mcp/main.js")],
+  ["run", () => import("./run/main.js")],
+  ["hook", () => import("./hook/main.js")],
 ]);
 
 const [name = "", ...args] = process.argv.slice(2);

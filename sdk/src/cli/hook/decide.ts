@@ -1,0 +1,87 @@
+import type { Countersign } from "../../countersign.js";
+import { messageOf } from "../../error.js";
+import type { JsonObject } from "../../json.js";
+import type { Outcome } from "../../outcome.js";
+import { failed, handOver } from "../../tool-report.js";
+import { allow, deny, type Answer } from "./answer.js";
+import { clientOf } from "./client.js";
+import type { HookEvent } from "./event.js";
+import { claim, keep, requireClaimable } from "./ledger.js";
+import type { Options } from "./options.js";
+import { placesOf } from "./places.js";
+import { reportLeftovers } from "./report.js";
+import { gatedCallOf } from "./tools.js";
+
+const mostReadTries = 10;
+
+/** Holds a tool call until Countersign grants it, and hands the execution over to Claude Code. */
+export async function decide(
+  event: HookEvent,
+  options: Options,
+  signal: AbortSignal,
+  onPending: (url: string) => void,
+): Promise<Answer> {
+  const waitUntil = Date.now() + options.waitSeconds * 1000;
+  const call = gatedCallOf(event, placesOf(options));
+  if (!call) return {};
+  const countersign = clientOf(options);
+  await reportLeftovers(countersign, event);
+
+  let input: JsonObject = {};
+  const guarded = countersign.guard(call.type, {
+    target: call.target,
+    facts: call.facts,
+    leaseSeconds: call.leaseSeconds ?? 60,
+    run(params, { facts }) {
+      try {
+        signal.throwIfAborted();
+        input = call.inputOf(params, facts);
+        claim(event);
+        return handOver();
+      } catch (error) {
+        return failed(messageOf(error));
+      }
+    },
+  });
+
+  // It has no key, because the call that takes up a pending proposal comes with another id.
+  const ask = (): Promise<Outcome> => {
+    requireClaimable(event);
+    return guarded(call.params, {
+      signal,
+      note: call.note,
+      run: { id: event.session_id },
+      waitSeconds: Math.max(waitUntil - Date.now(), 0) / 1000,
+      onProposed: ({ status, url }) => status === "pending" && onPending(url),
+    });
+  };
+  let outcome = await ask();
+  for (let tries = 1; call.onlyReads && tries < mostReadTries; tries++) {
+    if (!(await makeWayForRead(countersign, outcome))) break;
+    outcome = await ask();
+  }
+
+  if (outcome.status !== "executing" || !outcome.handedOver) return refusalOf(outcome);
+  keep(event, { executionId: outcome.handedOver.id });
+  const { message, edited, narrowed, proposal } = outcome;
+  const changed = `${message} The tool got the reviewer's version, so read a changed file again.`;
+  const news = edited || narrowed ? changed : proposal.feedback?.note && message;
+  return allow(message, input, news);
+}
+
+/** A read that joined another's has none of its result. Says whether to ask for one of its own. */
+async function makeWayForRead(
+  countersign: Countersign,
+  { status, proposal }: Outcome,
+): Promise<boolean> {
+  if (status === "unknown" && proposal.execution) {
+    const result = { error: "Nobody saw how this read ended. It changed nothing" };
+    await countersign.report(proposal.execution.id, { status: "failed", result });
+  }
+  return ["succeeded", "failed", "unknown"].includes(status);
+}
+
+function refusalOf({ status, message, proposal }: Outcome): Answer {
+  if (status !== "pending") return deny(message);
+  return { ...deny(message), systemMessage: `Countersign is still waiting: ${proposal.url}` };
+}
