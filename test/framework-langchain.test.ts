@@ -4,7 +4,9 @@ import {
   interrupt,
   MemorySaver,
   MessagesAnnotation,
+  MessagesDeltaValue,
   StateGraph,
+  StateSchema,
 } from "@langchain/langgraph";
 import { ToolNode, toolsCondition } from "@langchain/langgraph/prebuilt";
 import { tool, ToolMessage } from "langchain";
@@ -82,34 +84,35 @@ describe("with a checkpointer of the graph's own", () => {
   });
 });
 
-test("a plain graph in a subgraph pauses, and runs its allowed call once", async ({
-  setUp,
-  countersign,
-  reviewer,
-  effect,
-}) => {
-  const when = [{ field: "params.event", op: "eq", value: "dinner" }];
-  await writeRule({ agent: "support", type: "invite", when });
-  const model = kit.model(script([call(party, "a"), call(dinner, "b")]));
-  const inner = new StateGraph(MessagesAnnotation)
-    .addNode("model", async ({ messages }) => ({ messages: [await model.invoke(messages)] }))
-    .addNode("tools", new ToolNode(setUp(kit).tools))
-    .addEdge("__start__", "model")
-    .addConditionalEdges("model", toolsCondition)
-    .addEdge("tools", "model")
-    .compile();
-  const outer = new StateGraph(MessagesAnnotation)
-    .addNode("inner", inner)
-    .addEdge("__start__", "inner");
-  const assistant = pausable(outer.compile(), { countersign });
+test.for([
+  ["whole", MessagesAnnotation],
+  ["as deltas", new StateSchema({ messages: MessagesDeltaValue })],
+])(
+  "a subgraph whose state is kept %s pauses, and repeats no call",
+  async ([, state], { setUp, countersign, reviewer, effect }) => {
+    const when = [{ field: "params.event", op: "eq", value: "dinner" }];
+    await writeRule({ agent: "support", type: "invite", when });
+    const model = kit.model(script([call(party, "a"), call(dinner, "b")]));
+    const inner = new StateGraph(state)
+      .addNode("model", async ({ messages }) => ({ messages: [await model.invoke(messages)] }))
+      .addNode("tools", new ToolNode(setUp(kit).tools))
+      .addEdge("__start__", "model")
+      .addConditionalEdges("model", toolsCondition)
+      .addEdge("tools", "model")
+      .compile();
+    const outer = new StateGraph(MessagesAnnotation)
+      .addNode("inner", inner)
+      .addEdge("__start__", "inner");
+    const assistant = pausable(outer.compile(), { countersign });
 
-  const { waiting } = await assistant.start(kit.input);
-  expect(effect.mock.calls).toEqual([[dinner]]);
-  await reviewer.approve(waiting[0]);
-  const { result } = await assistant.resume(waiting[0].id);
-  expect(effect.mock.calls).toEqual([[dinner], [party]]);
-  expect(result.messages.map(({ type }) => type)).toEqual(["human", "ai", "tool", "tool", "ai"]);
-});
+    const { waiting } = await assistant.start(kit.input);
+    expect(effect.mock.calls).toEqual([[dinner]]);
+    await reviewer.approve(waiting[0]);
+    const { result } = await assistant.resume(waiting[0].id);
+    expect(effect.mock.calls).toEqual([[dinner], [party]]);
+    expect(result.messages.map(({ type }) => type)).toEqual(["human", "ai", "tool", "tool", "ai"]);
+  },
+);
 
 test.for([
   { decision: "narrow", details: keepFirst, content: /narrowed.*Sent$/s, artifact: { ids: [1] } },

@@ -89,8 +89,8 @@ export async function passOrInterrupt(
 
 /** The id of the call's thread, if the graph's own checkpointer stores it. */
 export function storedThread({ configurable = {} }: RunnableConfig): string | undefined {
-  const stored = configurable[lent] && !(configurable[lent] instanceof CarriedThread);
-  return stored ? String(configurable.thread_id) : undefined;
+  const saver: unknown = configurable[lent];
+  return saver && !(saver instanceof CarriedThread) ? String(configurable.thread_id) : undefined;
 }
 
 /** A thread that travels in `run.state`. */
