@@ -339,6 +339,13 @@ describe("an outcome", () => {
     expect(await statuses()).toEqual(["succeeded"]);
   });
 
+  test("of an interrupted command is a failure", async ({ host, reviewer }) => {
+    const { after } = await allowed(host, reviewer);
+    await host.send({ ...after, tool_response: { interrupted: true } }).ended;
+
+    expect(await statuses()).toEqual(["failed"]);
+  });
+
   test("that the server missed is sent with the next call", async ({ host, reviewer, gate }) => {
     await acceptPreset(reviewer);
     const { after } = await allowed(host, reviewer);

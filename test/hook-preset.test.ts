@@ -1,4 +1,4 @@
-import { symlinkSync } from "node:fs";
+import { readdirSync, symlinkSync, utimesSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect } from "vitest";
 import { agentCommand, proposals } from "./agent-programs";
@@ -132,4 +132,17 @@ test("a read that was never reported does not block the next", async ({ host }) 
   await runOutOfTime((await proposals())[0]);
 
   expect(await host.use("Read", input)).toMatchObject({ decision: "allow" });
+});
+
+test("a new session clears away the notes of old ones only", async ({ host }) => {
+  const notes = join(host.home, ".local/state/countersign/claude-code");
+  const search = (session_id) => host.use("Glob", { pattern: "*" }, { session_id });
+  await search("old");
+  const [old] = readdirSync(notes);
+  await search("recent");
+  utimesSync(join(notes, old), 0, 0);
+  await search("new");
+
+  expect(readdirSync(notes)).toHaveLength(2);
+  expect(readdirSync(notes)).not.toContain(old);
 });
