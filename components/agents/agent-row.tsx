@@ -8,19 +8,23 @@ import { Button } from "../ui/button";
 import { Problem } from "../ui/notice";
 import { Tag } from "../ui/tag";
 import { useAction } from "../ui/use-action";
+import { Connect } from "./connect";
 import type { IssuedKey } from "./new-key";
 
 export function AgentRow({
   agent,
+  url,
   onKey,
 }: {
   agent: AgentSummary;
+  url: string;
   onKey: (issued: IssuedKey) => void;
 }): ReactNode {
   const { name, owner, paused, pausedWithAll, keyHint, may } = agent;
   const router = useRouter();
   const { run, problem } = useAction();
   const [replacing, setReplacing] = useState(false);
+  const [connecting, setConnecting] = useState(false);
   const setPaused = (to: boolean): void =>
     run(
       () => setPausedAction({ name, paused: to }),
@@ -68,12 +72,18 @@ export function AgentRow({
             </Button>
           )}
           {may.replaceKey && (
+            <Button small aria-expanded={connecting} onClick={() => setConnecting(!connecting)}>
+              Connect
+            </Button>
+          )}
+          {may.replaceKey && (
             <Button small aria-expanded={replacing} onClick={() => setReplacing(!replacing)}>
               Replace key
             </Button>
           )}
         </div>
       </div>
+      {connecting && <Connect name={name} url={url} />}
       {replacing && (
         <div className="flex flex-wrap items-center gap-2 rounded-lg bg-page p-3">
           <p className="mr-auto">The present key will stop working at once.</p>

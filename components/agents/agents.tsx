@@ -63,7 +63,7 @@ export function Agents({
       {agents.length > 0 ? (
         <ul aria-label="Agents" className="divide-y overflow-hidden rounded-xl border">
           {agents.map((agent) => (
-            <AgentRow key={agent.name} agent={agent} onKey={show} />
+            <AgentRow key={agent.name} agent={agent} url={url} onKey={show} />
           ))}
         </ul>
       ) : (

@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import { Button, ButtonLink } from "../ui/button";
-import { Disclosure } from "../ui/disclosure";
+
 import { Notice } from "../ui/notice";
 import { Snippet } from "../ui/snippet";
-import { curlSnippet, sdkSnippet } from "./snippets";
+import { Connect } from "./connect";
 
 export interface IssuedKey {
   name: string;
@@ -28,12 +28,7 @@ export function NewKey({
       </Notice>
       {issued.warning && <Notice tone="warn">{issued.warning}</Notice>}
       <Snippet label="Key">{issued.key}</Snippet>
-      <Snippet label="Paste this into a terminal to send a first proposal">
-        {sdkSnippet(url, issued.key)}
-      </Snippet>
-      <Disclosure summary="Or propose with curl">
-        <Snippet label="With curl">{curlSnippet(url, issued.key)}</Snippet>
-      </Disclosure>
+      <Connect name={issued.name} url={url} agentKey={issued.key} />
       <div className="flex flex-wrap gap-2">
         <ButtonLink look="primary" href="/inbox">
           Go to the inbox

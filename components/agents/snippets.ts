@@ -26,3 +26,12 @@ export function curlSnippet(url: string, key: string): string {
   -H 'Content-Type: application/json' \\
   -d '{"action":{"type":"greeting.print","params":{"name":"world"}}}'`;
 }
+
+export const integrationNames = { sdk: "The TypeScript SDK", curl: "curl, or any language" };
+export type Integration = keyof typeof integrationNames;
+export const integrations: Record<Integration, (url: string, key: string) => [string, string][]> = {
+  sdk: (url, key) => [
+    ["Paste this into a terminal to send a first proposal", sdkSnippet(url, key)],
+  ],
+  curl: (url, key) => [["With curl", curlSnippet(url, key)]],
+};

@@ -1,5 +1,7 @@
 import type { ReactNode } from "react";
 import type { Packet } from "@/lib/packet/packet";
+import type { OpenOffer } from "@/lib/policy/answer-preset";
+import { PresetOffers } from "../agents/preset-offers";
 import { DecisionBar } from "../decisions/decision-bar";
 import { subjectOf } from "../decisions/subject";
 import { BackToInbox } from "../inbox/back-to-inbox";
@@ -16,7 +18,7 @@ import { SheetBody } from "./sheet-body";
 import { Provenance, Standing } from "./standing";
 import { Timeline } from "./timeline";
 
-export function PacketView({ packet }: { packet: Packet }): ReactNode {
+export function PacketView({ packet, offers }: { packet: Packet; offers: OpenOffer[] }): ReactNode {
   const { proposal, sheet, agent, may, outcome } = packet;
   const deadline = proposal.redeemedAt ? undefined : proposal.deadline?.toISOString();
   const clock = deadline && (
@@ -55,6 +57,7 @@ export function PacketView({ packet }: { packet: Packet }): ReactNode {
           />
           <Claims packet={packet} />
           <Related packet={packet} />
+          <PresetOffers offers={offers} />
           <Section title="Timeline">
             <Timeline moments={packet.timeline} mode={proposal.mode} linked={may.openRules} />
             <Provenance packet={packet} />

@@ -45,12 +45,12 @@ function answerable(viewer: Viewer): Prisma.AgentWhereInput {
   return viewer.roles.includes("owner") ? ownedBy(viewer) : { id: { in: [] } };
 }
 
-export async function openOffers(
-  viewer: Viewer,
-  agentId?: string,
-): Promise<(PresetId & { path: string })[]> {
+export type OpenOffer = PresetId & { path: string };
+
+/** Those that the viewer may answer, of one agent or of all. */
+export async function openOffers(viewer: Viewer, agent?: string): Promise<OpenOffer[]> {
   const offers = await runtime().db.preset.findMany({
-    where: { agentId, status: "offered", agent: answerable(viewer) },
+    where: { status: "offered", agent: { name: agent, ...answerable(viewer) } },
     select: { name: true, agent: { select: { name: true } } },
     orderBy: [{ agent: { name: "asc" } }, { name: "asc" }],
   });

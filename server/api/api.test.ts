@@ -288,7 +288,7 @@ test("the OpenAPI document needs no key, and real replies fit its schemas", asyn
   reviewer,
 }) => {
   const document = await (await fetch(`${agent.url}/api/v1/openapi.json`)).json();
-  expect(Object.keys(document.paths)).toHaveLength(7);
+  expect(Object.keys(document.paths)).toHaveLength(9);
   expect(
     document.paths["/proposals"].post.requestBody.content["application/json"].schema.required,
   ).toEqual(["action"]);

@@ -10,6 +10,8 @@ import {
   resumeAgent,
 } from "@/lib/agents/manage-agents";
 import { pauseAll, resumeAll } from "@/lib/agents/pause-all";
+import { answerInput, answerPreset } from "@/lib/policy/answer-preset";
+import { watchAgent, watchInput } from "@/lib/policy/watch-agent";
 
 const named = z.object({ name: z.string() });
 
@@ -28,3 +30,10 @@ export const setAllPausedAction = action(
 export const replaceKeyAction = action({ role: "owner", input: named }, (viewer, { name }) =>
   replaceAgentKey(viewer, name),
 );
+
+export const answerPresetAction = action(
+  { role: ["owner", "admin"], input: answerInput },
+  answerPreset,
+);
+
+export const watchAgentAction = action({ role: ["owner", "admin"], input: watchInput }, watchAgent);

@@ -2,22 +2,29 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireViewer } from "@/app/_server/viewer";
 import { Agents } from "@/components/agents/agents";
+import { PresetOffers } from "@/components/agents/preset-offers";
 import { Page } from "@/components/ui/page";
 import { listAgents } from "@/lib/agents/manage-agents";
 import { namesOf } from "@/lib/people/names";
 import { runtime } from "@/lib/platform/runtime";
+import { openOffers } from "@/lib/policy/answer-preset";
 
 export const metadata: Metadata = { title: "Agents" };
 
 export default async function AgentsPage(): Promise<ReactNode> {
   const viewer = await requireViewer();
-  const [agents, teams] = await Promise.all([listAgents(viewer), namesOf(viewer.teams)]);
+  const [agents, teams, offers] = await Promise.all([
+    listAgents(viewer),
+    namesOf(viewer.teams),
+    openOffers(viewer),
+  ]);
   const owners = viewer.roles.includes("owner") ? [viewer.email, ...teams.values()] : [];
   return (
     <Page
       title="Agents"
       lead="Each agent has a key to propose with, and an owner who decides. No key can approve anything."
     >
+      <PresetOffers offers={offers} />
       <Agents agents={agents} owners={owners} url={runtime().config.url} />
     </Page>
   );
