@@ -1,26 +1,27 @@
-import { fork } from "node:child_process";
-import { once } from "node:events";
 import { cpus } from "node:os";
-import { join } from "node:path";
-import { Countersign } from "@countersign/sdk";
-import { startThrowawayDatabase } from "@/cli/database/throwaway";
+import { measureAllowedCalls } from "./allowed-calls";
+import { measureBacktest } from "./backtest";
 import { measureCycles } from "./cycles";
-import type { Ready } from "./node";
+import { withGate } from "./gate";
 import { measurePackets } from "./packets";
+import { measureVerdicts } from "./verdicts";
+
+const parts: [names: string[], measure: () => Promise<void>][] = [
+  [["cycles"], measureCycles],
+  [["packets"], () => withGate(({ databaseUrl, key }) => measurePackets(databaseUrl, key))],
+  [["rules", "verdicts"], measureVerdicts],
+  [["rules", "allowed"], measureAllowedCalls],
+  [["rules", "backtest"], measureBacktest],
+];
 
 const named = process.argv.slice(2);
-const wanted = (part: string): boolean => named.length === 0 || named.includes(part);
+const known = new Set(parts.flatMap(([names]) => names));
+if (!named.every((name) => known.has(name))) {
+  console.error(`Name any of ${[...known].join(", ")}, or nothing for all of them.`);
+  process.exit(1);
+}
 
-const database = await startThrowawayDatabase();
-const node = fork(join(import.meta.dirname, "node.ts"), [database.url]);
-try {
-  const [{ url, keys }] = (await once(node, "message")) as [Ready];
-  console.log(`${cpus().length} × ${cpus()[0]?.model ?? "unknown"}, Node.js ${process.version}`);
-  const agents = keys.map((key) => new Countersign({ url, key }));
-  if (wanted("cycles")) await measureCycles(agents, ({ id, digest }) => node.send({ id, digest }));
-  if (wanted("packets")) await measurePackets(database.url, keys[0] ?? "");
-} finally {
-  node.disconnect();
-  await once(node, "exit");
-  await database.stop();
+console.log(`${cpus().length} × ${cpus()[0]?.model ?? "unknown"}, Node.js ${process.version}`);
+for (const [names, measure] of parts) {
+  if (named.length === 0 || names.some((name) => named.includes(name))) await measure();
 }

@@ -1,19 +1,31 @@
-// The server's process: the real API, and a reviewer who approves whatever the benchmark names.
+// The server's process: the real API, and the tasks that the benchmark may ask of it.
 import { packageRoot } from "@/cli/package-root";
 import { saveActionTypes } from "@/lib/action-types/save";
 import { addAgent } from "@/lib/agents/manage-agents";
 import { addPerson } from "@/lib/people/manage-people";
 import { findViewer } from "@/lib/people/standing";
-import { operator } from "@/lib/platform/audit";
+import { audited, operator } from "@/lib/platform/audit";
 import { closeRuntime, openRuntime } from "@/lib/platform/open-runtime";
+import { reviseRules } from "@/lib/policy/save-rules";
 import { decide } from "@/lib/proposals/decide";
+import { ruleInput, type RuleInput } from "@/lib/rules/rule-input";
 import { listen } from "@/server/http";
 import { account } from "./account";
+import { addHistory } from "./history";
+import { timeBacktest, timeHearing } from "./in-process";
+import { payoutType } from "./payouts";
 
 export interface Ready {
   url: string;
   keys: string[];
 }
+
+export interface Answer {
+  serial: number;
+  result: unknown;
+}
+
+export type Tasks = typeof tasks;
 
 const [databaseUrl = ""] = process.argv.slice(2);
 await openRuntime({ url: "http://localhost", databaseUrl, secret: "", demo: false, packageRoot });
@@ -21,6 +33,7 @@ await openRuntime({ url: "http://localhost", databaseUrl, secret: "", demo: fals
 const { email } = account;
 await addPerson(operator, { ...account, roles: ["reviewer", "owner"] });
 await saveActionTypes(operator, [
+  payoutType,
   {
     type: "bench.batch",
     fields: {
@@ -34,12 +47,29 @@ const keys: string[] = [];
 for (let n = 0; n < 32; n++)
   keys.push((await addAgent(operator, { name: `agent-${n}`, owner: email })).key);
 
+const tasks = {
+  approve: (seen: { id: string; digest: string }) => decide(reviewer, { ...seen, kind: "approve" }),
+  async saveRules(rules: RuleInput[]) {
+    const parsed = rules.map((rule) => ruleInput.parse(rule));
+    const saved = await audited(operator, (tx, record) =>
+      reviseRules(tx, record, operator, parsed),
+    );
+    if ("mistakes" in saved) throw new Error(saved.mistakes[0]?.message);
+  },
+  addHistory: (count: number) => addHistory(reviewer, keys[0] ?? "", count),
+  timeBacktest: (draft: RuleInput) => timeBacktest(reviewer, draft),
+  timeHearing: () => timeHearing(reviewer),
+};
+
 const http = await listen({ host: "127.0.0.1", port: 0 }, (_, response) =>
   response.writeHead(404).end(),
 );
-process.on(
-  "message",
-  (seen: { id: string; digest: string }) => void decide(reviewer, { ...seen, kind: "approve" }),
-);
+process.on("message", (asked: { serial: number; task: keyof Tasks; given: [never] }) => {
+  // A task that fails ends this process, and with it the benchmark.
+  void tasks[asked.task](...asked.given).then(
+    (result) =>
+      process.connected && process.send?.({ serial: asked.serial, result } satisfies Answer),
+  );
+});
 process.on("disconnect", () => void http.drain().then(closeRuntime));
 process.send?.({ url: `http://127.0.0.1:${http.port}`, keys } satisfies Ready);
