@@ -138,7 +138,7 @@ const deployment = {
     "params.rollback": { name: "Rollback", show: "command" },
     "facts.running": { name: "Running now" },
     "facts.release": { name: "New release" },
-    "facts.checks": { name: "Its checks" },
+    "facts.checks": { name: "Check result" },
     "facts.rollbackRestores": { name: "Rollback restores what runs now" },
   },
 };

@@ -50,7 +50,6 @@ test("the sample month is past, closed and labelled, and gives each page somethi
     ["large-refunds", 1, undefined],
     ["no-long-access", 1, undefined],
     ["small-refunds", 2, undefined],
-    ["staging-migrations", 1, "overdue"],
   ]);
 
   const reviewer = await findViewer({ email: "reviewer@example.com" });

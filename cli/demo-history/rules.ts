@@ -30,18 +30,6 @@ export const rulesWritten: [daysAgo: number, rule: RuleInput][] = [
   ],
   [24, smallRefunds("15", "100")],
   [
-    // Nobody reviews it, so it stops allowing a fortnight later.
-    22,
-    {
-      name: "staging-migrations",
-      effect: "allow",
-      agent: "migration",
-      type: "data.migrate",
-      environment: "staging",
-      reviewEvery: "14d",
-    },
-  ],
-  [
     // An incident stops it.
     20,
     {
