@@ -142,10 +142,10 @@ test("Why? marks each condition, keeps secrets, and leaves the agent's text iner
   await expect(why.getByRole("heading", { level: 3 })).toContainText([ask, allow, deny]);
   await expect(why.getByRole("listitem").getByRole("listitem")).toContainText([
     /age is more than 30\. Could not be told\..*no value/,
-    /amount is at most \$50\.00\. Held\..*\$25\.00/,
-    /token is \(secret\)\. Held\..*\(secret\)/,
-    /Unless memo is vip\. Did not hold.*<img src=x>/,
-    /amount is more than 900\. Did not hold\./,
+    /amount is at most \$50\.00\. Met\..*\$25\.00/,
+    /token is \(secret\)\. Met\..*\(secret\)/,
+    /Unless memo is vip\. Not met.*<img src=x>/,
+    /amount is more than 900\. Not met\./,
   ]);
   await expect(why.locator("img")).toHaveCount(0);
   await expect(why.locator("mark")).toHaveCount(1);

@@ -116,6 +116,13 @@ test("a failed run, and a new version, return nothing", async ({ agent }) => {
   expect(await allowedOf(agent, [refundOf("5"), refundOf("5")])).toEqual([true, false]);
 });
 
+test("a sum that is added later counts what ran before, in its currency", async ({ agent }) => {
+  await writeRule({ budget: { uses: 20 } });
+  await allowedOf(agent, [refundOf("150"), refundOf("900", { currency: "JPY" }), refundOf("-80")]);
+  await writeRule({ when: [inDollars], budget: daily });
+  expect(await allowedOf(agent, [refundOf("51"), refundOf("50")])).toEqual([false, true]);
+});
+
 test("grants saved up for later do not run together", async ({ agent }) => {
   await writeRule({ ...smallRefunds, budget: { uses: 1, per: "1h" } });
   const notBefore = new Date(Date.now() + 5 * 3_600_000).toISOString();

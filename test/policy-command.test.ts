@@ -183,3 +183,19 @@ test("a rule that does not fit names its line, and takes the file's types back w
   }
   expect([await stored(), await sql("SELECT 1 FROM rules")]).toEqual([[], []]);
 });
+
+test("applying names a misspelt type, and the rules that the file leaves in force", async ({
+  agent: _,
+}) => {
+  await newPerson("owner", ["owner"]);
+  const described = `${refund}  - type: contacts.export\n`;
+  expect((await apply(described + rules)).stderr).toBe("");
+  const { stderr } = await apply(
+    rules.replace("small-refunds", "tiny-refunds").replace("*.export", "*.exprot"),
+    "--dry-run",
+  );
+  expect(stderr).toContain(
+    "no-exports is about the type *.exprot, which fits no described action type",
+  );
+  expect(stderr).toContain("not in the file, and stay in force: small-refunds.");
+});

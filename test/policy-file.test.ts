@@ -45,7 +45,7 @@ test.each(
     ],
     [ruleWith("budget: { limit: 200 }"), "5: r > budget > limit: A sum needs both"],
     [ruleWith("budget: { per: 24h }"), "5: r > budget > uses: Give a number of uses"],
-    [ruleWith("stopAfter: {}"), "5: r > stopAfter: Give at least one"],
+    [ruleWith("stopAfter: { failures: 0 }"), "5: r > stopAfter > failures: Give a whole number"],
     [ruleWith("enabled: no"), "5: r > enabled: Give true or false"],
     [ruleWith().replace("2030-01-01", "01/02/2030"), "4: r > expires: Give a date such as"],
     [ruleWith().replace("2030-01-01", "2030-02-30"), "4: r > expires: Give a date such as"],

@@ -68,7 +68,7 @@ describe("a rule stops allowing until it is reviewed", () => {
   });
 
   test("after a report that contradicts an outcome", async ({ agent }) => {
-    await writeRule(smallRefunds);
+    await writeRule({ ...smallRefunds, stopAfter: { failures: 10 } });
     await agent.report(await run(agent, refundOf("5")), { status: "failed" });
     expect(await next(agent)).toContain("it has stopped after an incident");
   });

@@ -1,4 +1,5 @@
 import { describe, expect } from "vitest";
+import { saveActionTypes } from "@/lib/action-types/save";
 import { pauseAgent, setAgentOwner } from "@/lib/agents/manage-agents";
 import { disablePerson } from "@/lib/people/manage-people";
 import { operator } from "@/lib/platform/audit";
@@ -148,6 +149,37 @@ describe("a rule that denies or asks", () => {
       proposal: { status: "revoked" },
     });
     expect((await agent.redeem(small)).status).toBe(200);
+  });
+
+  test("a denial by tag reaches proposals from before the type had it", async ({
+    agent,
+    reviewer,
+  }) => {
+    const [waiting, granted] = [
+      await agent.propose(refundOf("5")),
+      await agent.propose(refundOf("6")),
+    ];
+    await reviewer.approve(granted);
+    await writeRule({ name: "freeze", effect: "deny", tag: "money" });
+    expect((await agent.get(granted)).status).toBe("approved");
+    await describeType(refundType);
+    expect((await agent.redeem(granted)).body.code).toBe("denied_by_rule");
+    expect((await agent.get(waiting)).status).toBe("denied");
+  });
+
+  test("an owner cannot edit their type out of its reach, and an admin can", async ({
+    reviewer,
+  }) => {
+    await saveActionTypes(reviewer, [refundType]);
+    await writeRule({ ...noLarge, tag: "money" });
+    const escapes = [{ tags: [] }, { fields: { "params.amount": { change: "label" } } }];
+    for (const change of escapes) {
+      await expect(saveActionTypes(reviewer, [{ ...refundType, ...change }])).rejects.toThrow(
+        "out of the reach of the rule no-large",
+      );
+    }
+    await saveActionTypes(reviewer, [{ ...refundType, tags: ["money", "refunds"] }]);
+    await saveActionTypes(await newPerson("admin", ["admin"]), [{ ...refundType, ...escapes[0] }]);
   });
 
   test("a new question revokes a rule's grant, and not a person's", async ({ agent, reviewer }) => {

@@ -22,7 +22,7 @@ policyCommand
   .action(async (name: string, { dryRun }: { dryRun?: boolean }) => {
     const file = await open(name);
     await operate(async () => {
-      const { actionTypes, rules } = await applyPolicy(operator, file, { dryRun });
+      const { actionTypes, rules, cautions } = await applyPolicy(operator, file, { dryRun });
       const plans = [
         ...actionTypes.map((plan) => ({ ...plan, title: plan.type, remark: "" })),
         ...rules.map(({ rule, ...plan }) => ({
@@ -35,6 +35,7 @@ policyCommand
         print(`${plan.title}: ${verb}${plan.change} (version ${plan.version})${plan.remark}`);
         if (dryRun) for (const line of diffOf(plan)) print(`  ${line}`);
       }
+      for (const caution of cautions) tell(caution);
       if (plans.length === 0) tell(`${name} lists no action types and no rules.`);
       if (dryRun) tell("This was a dry run. Nothing was changed.");
     });

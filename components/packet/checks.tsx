@@ -6,8 +6,8 @@ import { Absent, JsonValue } from "./value";
 
 function remarkOn({ passed, excluded }: Check): string {
   if (passed === undefined) return "Could not be told.";
-  if (!excluded) return passed ? "Held." : "Did not hold.";
-  return passed ? "Did not hold, so this is not excluded." : "Held, so this is excluded.";
+  if (!excluded) return passed ? "Met." : "Not met.";
+  return passed ? "Not met, so this is not excluded." : "Met, so this is excluded.";
 }
 
 /** Inside a broken line, like all else that the agent wrote. */

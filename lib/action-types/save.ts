@@ -3,6 +3,7 @@ import { canonical } from "@/lib/gate/json";
 import { audited, takeTurn, type Recorder, type Transaction } from "@/lib/platform/audit";
 import { Fault } from "@/lib/platform/fault";
 import type { DefinitionInput } from "./definition-input";
+import { requireOthersRulesKept } from "./others-rules";
 import { allOwners, mayEdit, nameAmong, ownerNamed, type Author, type Owner } from "./owners";
 import { definitionOf, latestVersions, withOwner, type StoredVersion } from "./versions";
 
@@ -46,6 +47,7 @@ export async function reviseActionTypes(
     await requireOwnCalls(tx, author, plan);
     await requireSameEffects(tx, plan);
   }
+  await requireOthersRulesKept(tx, author, changes);
   await tx.actionType.createMany({
     data: changes.map(({ type, version, ownerId, after: { owner, ...definition } }) => ({
       ...{ type, version, ownerId, authorId: author.id },

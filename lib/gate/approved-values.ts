@@ -1,11 +1,13 @@
 import { fieldsOf, type Definition, type Field } from "./action-type";
+import { plainAddress } from "./condition";
 import { decimalOf } from "./decimal";
 import type { Json } from "./json";
 import { keyOf } from "./key";
 import { currencyOf } from "./money";
-import { child, valueAt } from "./path";
+import { child, isWithin, valueAt } from "./path";
 import type { RuleDefinition } from "./rule";
 import type { Scope } from "./scope";
+import { touchesSecret } from "./secrets";
 
 /** A destination, or an amount, that a person let one agent use in one environment. */
 export interface ApprovedValue {
@@ -33,7 +35,7 @@ function valuesAt(value: Json | undefined, steps: string[]): Json[] {
 
 /** Only the case of one plain address is overlooked: anything looser could hide another. */
 const spelled = (value: Json): Json =>
-  typeof value === "string" && /^[\w.+'=-]+@[a-z\d.-]+$/i.test(value) ? value.toLowerCase() : value;
+  typeof value === "string" && plainAddress.test(value) ? value.toLowerCase() : value;
 
 export function destinationsOf(agentId: string, type: Definition, scope: Scope): Destination[] {
   return fieldsOf(type, ({ destination }) => destination).flatMap(([path]) =>
@@ -45,12 +47,17 @@ export function destinationsOf(agentId: string, type: Definition, scope: Scope):
 }
 
 /** Whether the rule itself says where this may go: to a list, a domain, a folder, or a fact. */
-export function pins({ when = [] }: RuleDefinition, path: string): boolean {
+export function fixesDestination(
+  { when = [] }: RuleDefinition,
+  type: Definition,
+  path: string,
+): boolean {
   return when.some(({ field, each, item, op, other }) => {
     const place = item ? `${field}.${item}` : field;
-    const covers = place === path || (op === "fingerprint" && path.startsWith(`${place}.`));
-    const restricts = ["eq", "in", "domain", "under", "fingerprint"].includes(op);
-    return covers && restricts && each !== "any" && (other?.startsWith("facts.") ?? true);
+    if (op === "fingerprint")
+      return each !== "any" && isWithin(path, place) && !touchesSecret(type, path);
+    const restricts = ["eq", "in", "domain", "under"].includes(op);
+    return place === path && restricts && each !== "any" && (other?.startsWith("facts.") ?? true);
   });
 }
 

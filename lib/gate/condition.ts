@@ -15,7 +15,7 @@ export function allOf(truths: Truth[]): Truth {
   return truths.includes(false) ? false : truths.includes(undefined) ? undefined : true;
 }
 
-const anyOf = (truths: Truth[]): Truth => not(allOf(truths.map(not)));
+export const anyOf = (truths: Truth[]): Truth => not(allOf(truths.map(not)));
 
 function equal(actual: Json, wanted: Json): Truth {
   const order = orderOf(actual, wanted);
@@ -41,9 +41,11 @@ const onText =
 const among = (actual: Json, list: Json): Truth =>
   Array.isArray(list) ? anyOf(list.map((item) => equal(actual, item))) : undefined;
 
-/** Only one plain address has a domain. A list or a display name could hide another. */
+/** One address and nothing else. A list or a display name could hide another. */
+export const plainAddress = /^[\w.+'=-]+@[a-z\d.-]+$/i;
+
 function hasDomain(address: string, domain: string): Truth {
-  return /^[\w.+'=-]+@[a-z\d.-]+$/i.test(address)
+  return plainAddress.test(address)
     ? address.toLowerCase().endsWith(`@${domain.toLowerCase()}`)
     : undefined;
 }
@@ -66,7 +68,10 @@ export function patternOf(source: string): RE2JS {
   return compiled;
 }
 
-const operations: Record<Exclude<Operator, "exists">, (actual: Json, wanted: Json) => Truth> = {
+/** What each operator is taken to mean. */
+export type Reading = Record<Exclude<Operator, "exists">, (actual: Json, wanted: Json) => Truth>;
+
+export const plainly: Reading = {
   eq: equal,
   ne: (actual, wanted) => not(equal(actual, wanted)),
   lt: ordered((order) => order < 0),
@@ -85,10 +90,11 @@ export function compare(
   actual: Json | undefined,
   { op, value, other }: Comparison,
   scope: unknown,
+  reading = plainly,
 ): Truth {
   if (op === "exists") return (actual !== undefined) === (value ?? true);
   const wanted = other === undefined ? value : valueAt(scope, other);
-  return actual === undefined || wanted === undefined ? undefined : operations[op](actual, wanted);
+  return actual === undefined || wanted === undefined ? undefined : reading[op](actual, wanted);
 }
 
 /** What a condition compares: its field's value, or that of each item. */
@@ -102,10 +108,10 @@ export function operandsOf(
 }
 
 /** The one evaluator of conditions, for action types, rules and routes. */
-export function evaluate(condition: Condition, scope: unknown): Truth {
+export function evaluate(condition: Condition, scope: unknown, reading = plainly): Truth {
   const actual = valueAt(scope, condition.field);
-  if (!condition.each) return compare(actual, condition, scope);
+  if (!condition.each) return compare(actual, condition, scope, reading);
   if (!Array.isArray(actual)) return undefined;
-  const truths = operandsOf(condition, scope).map((one) => compare(one, condition, scope));
+  const truths = operandsOf(condition, scope).map((one) => compare(one, condition, scope, reading));
   return condition.each === "every" ? allOf(truths) : anyOf(truths);
 }

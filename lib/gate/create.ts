@@ -114,7 +114,12 @@ function allowed(
   const { rule, strikes } = allowance;
   const fresh: Snapshot = {
     ...arrival,
-    ...{ proposal: creation.proposal, content: creation.content, strikes },
+    ...{
+      proposal: creation.proposal,
+      content: creation.content,
+      strikes,
+      todaysType: arrival.actionType,
+    },
     ...{ approvers: [], decidedBy: null, overtaken: false, revision: null },
   };
   const grant = allow(fresh, allowance);

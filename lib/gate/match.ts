@@ -1,10 +1,11 @@
-import { fieldsOf, impactOf, type Definition } from "./action-type";
-import { amountIn } from "./amounts";
-import { evaluate, not, type Truth } from "./condition";
+import { impactOf, type Definition } from "./action-type";
+
+import { not, type Truth } from "./condition";
 import type { Condition } from "./condition-words";
-import { overlaps } from "./path";
+
 import { listOf, type Match, type OneOrMore } from "./rule";
 import type { Scope } from "./scope";
+import { truthOf } from "./truth";
 
 /** One thing that must be true of an action for a rule to apply. */
 export interface Test {
@@ -58,22 +59,6 @@ export function selects(
 
 export function testsOf(match: Match, type: Definition, wary: boolean): Test[] {
   const { when = [], unless = [], onBehalfOf } = match;
-  const labels = fieldsOf(type, ({ change }) => change === "label");
-  const amounts = new Map([...when, ...unless].map((one) => [one, amountIn(one, match, type)]));
-  const allPins = [...amounts.values()].flatMap((amount) => amount?.pins ?? []);
-
-  function truthOf(condition: Condition): Test["truthIn"] {
-    const { field, other = field } = condition;
-    // An approval does not cover a label, so nothing may turn on one.
-    if (labels.some(([label]) => overlaps(label, field) || overlaps(label, other))) {
-      return () => undefined;
-    }
-    // In another currency, a limit is neither met nor missed.
-    const pins = allPins.includes(condition) ? [condition] : (amounts.get(condition)?.pins ?? []);
-    return (scope) =>
-      pins.every((pin) => evaluate(pin, scope)) ? evaluate(condition, scope) : undefined;
-  }
-
   const person: Test = {
     condition: { field: "onBehalfOf", op: "in", value: listOf(onBehalfOf) },
     excluded: false,
@@ -82,9 +67,13 @@ export function testsOf(match: Match, type: Definition, wary: boolean): Test[] {
   };
   return [
     ...(onBehalfOf === undefined ? [] : [person]),
-    ...when.map((condition) => ({ condition, excluded: false, truthIn: truthOf(condition) })),
+    ...when.map((condition) => ({
+      condition,
+      excluded: false,
+      truthIn: truthOf(condition, wary, match, type),
+    })),
     ...unless.map((condition): Test => {
-      const truthIn = truthOf(condition);
+      const truthIn = truthOf(condition, !wary, match, type);
       return { condition, excluded: true, truthIn: (scope) => not(truthIn(scope)) };
     }),
   ];

@@ -13,7 +13,15 @@ export function deniedFeedback({ message }: Finding): Feedback {
 
 /** How today's rules end a proposal that has not run, if they do. */
 export function overruling(s: Snapshot, scope: Scope): Change | undefined {
-  const matches = s.rulebook.matches(s, scope);
+  const { rulebook, actionType, todaysType } = s;
+  const sinceDescribed =
+    todaysType.id === actionType.id
+      ? []
+      : rulebook.matches({ ...s, actionType: todaysType }, scope);
+  const matches = [
+    ...rulebook.matches(s, scope),
+    ...sinceDescribed.filter(({ rule }) => rule.effect !== "allow"),
+  ];
   const denial = denialAmong(matches);
   if (denial) {
     return {

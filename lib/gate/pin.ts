@@ -6,7 +6,7 @@ import { keyOf } from "./key";
 import { isWithin, overlaps, valueAt } from "./path";
 import type { RuleDefinition } from "./rule";
 import type { Scope } from "./scope";
-import { secretsIn } from "./secrets";
+import { secretMark, secretsIn, withoutSecrets } from "./secrets";
 
 const longestText = 200;
 const mostItems = 50;
@@ -14,10 +14,10 @@ const mostKeys = 30;
 const mostConditions = 90;
 const plainKey = /^[^\s.{}*[\]\p{C}]{1,60}$/u;
 
-/** A form keeps such a value as it is. */
+/** A name, a number or an id. More people can read a rule than a proposal, so prose stays out of it. */
 const isPlain = (value: Json): boolean =>
   typeof value === "string"
-    ? value.length <= longestText && value === value.trim() && !/\p{C}/u.test(value)
+    ? value.length <= longestText && !/[\s\p{C}]/u.test(value)
     : typeof value !== "object" || value === null;
 
 const exactly = (field: string, value: Json): Condition => ({
@@ -39,7 +39,7 @@ export function pinnedTo(
   const labels = fieldsOf(type, ({ change }) => change === "label").map(([path]) => path);
 
   function conditionsOn(field: string, value: Json, depth: number): Condition[] {
-    const { narrow } = type.fields?.[field] ?? {};
+    const { narrow, show } = type.fields?.[field] ?? {};
     const holdsSecret = secrets.some((secret) => overlaps(secret, field));
     if (isObject(value) && !secrets.includes(field)) {
       const entries = Object.entries(value);
@@ -50,8 +50,15 @@ export function pinnedTo(
         return entries.flatMap(([key, inner]) => conditionsOn(`${field}.${key}`, inner, depth - 1));
       }
     }
-    if (holdsSecret) return [{ field, op: "exists" }];
-    if (isPlain(value))
+    if (holdsSecret) {
+      const masked = valueAt(withoutSecrets(type, scope), field) ?? null;
+      return [masked === secretMark ? { field, op: "exists" } : exactly(field, masked)];
+    }
+    const isCommand =
+      show === "command" &&
+      typeof value === "string" &&
+      isPlain(value.replace(/(?<=\S) (?=\S)/g, "_"));
+    if (isPlain(value) || isCommand)
       return [{ field, op: narrow === "lower" && isDecimal(value) ? "lte" : "eq", value }];
     const listed =
       narrow === "subset" &&

@@ -38,8 +38,8 @@ const actionWords: Record<string, string> = {
 };
 
 function nameIn(type: Definition, path: string): string {
-  const isFact = path.startsWith("facts.");
-  return actionWords[path] ?? `${isFact ? "the fact " : ""}${nameOf(type, path)}`;
+  const name = nameOf(type, path);
+  return actionWords[path] ?? (path.startsWith("facts.") ? `the fact “${name}”` : name);
 }
 
 /** As money where the type says that it is, and the rule or the type says in which currency. */
@@ -119,9 +119,9 @@ export function describeStop(rule: RuleDefinition): string {
     severe: "a severe incident",
   };
   return anyOf([
-    ...(failures ? [count(failures, "failure")] : []),
-    ...(unknown ? [count(unknown, "unknown outcome")] : []),
-    ...(incident ? [incidents[incident]] : []),
+    count(failures, "failure"),
+    count(unknown, "unknown outcome"),
+    incidents[incident],
   ]);
 }
 

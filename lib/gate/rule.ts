@@ -1,6 +1,6 @@
 import type { Mode } from "./action";
 import type { Impact } from "./action-type";
-import type { Standing } from "./authority";
+import { owns, type Standing } from "./authority";
 import { later, secondsIn } from "./clocks";
 import type { Condition } from "./condition-words";
 import type { Severity } from "./incident-words";
@@ -101,15 +101,26 @@ export interface Finding {
 export const defaultReview = "30d";
 export const defaultStop = { failures: 5, unknown: 3, incident: "minor" } satisfies StopCondition;
 
-export const stopConditionOf = (rule: RuleDefinition): StopCondition =>
-  rule.stopAfter ?? defaultStop;
+export function stopConditionOf({ stopAfter = {} }: RuleDefinition): Required<StopCondition> {
+  const {
+    failures = defaultStop.failures,
+    unknown = defaultStop.unknown,
+    incident = defaultStop.incident,
+  } = stopAfter;
+  return { failures, unknown, incident };
+}
+
+/** Whether the rule's owner still has a say over this agent. */
+export function answersFor({ vouched, keepers }: Rule, agent: { owner: string }): boolean {
+  return vouched || keepers.some((one) => one.roles.includes("admin") || owns(one, agent));
+}
 
 export function reviewDateOf({ reviewedAt, reviewEvery = defaultReview }: Rule): Date {
   return later(reviewedAt, secondsIn(reviewEvery) ?? 0);
 }
 
 export function stoppedBy(rule: RuleDefinition, strikes: Strikes): keyof Strikes | undefined {
-  const { failures = Infinity, unknown = Infinity } = stopConditionOf(rule);
+  const { failures, unknown } = stopConditionOf(rule);
   if (strikes.incidents > 0) return "incidents";
   if (strikes.unknown >= unknown) return "unknown";
   return strikes.failures >= failures ? "failures" : undefined;

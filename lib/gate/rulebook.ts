@@ -1,3 +1,4 @@
+import { modes } from "./action";
 import type { ActionType } from "./action-type";
 import type { AgentStanding } from "./authority";
 import { outcomeOf, selects, testsOf, type Test } from "./match";
@@ -34,11 +35,14 @@ export interface Rulebook {
 
 const mostRemembered = 2000;
 
-const rankOf = ({ effect, enabled, mode = "live" }: Rule): number =>
-  effects.indexOf(effect) * 4 + Number(enabled === false) * 2 + Number(mode !== "live");
+const byRank = (a: Rule, b: Rule): number =>
+  effects.indexOf(a.effect) - effects.indexOf(b.effect) ||
+  Number(a.enabled === false) - Number(b.enabled === false) ||
+  modes.indexOf(a.mode ?? "live") - modes.indexOf(b.mode ?? "live") ||
+  (a.name < b.name ? -1 : 1);
 
 export function rulebookOf(unranked: Rule[]): Rulebook {
-  const rules = unranked.toSorted((a, b) => rankOf(a) - rankOf(b) || (a.name < b.name ? -1 : 1));
+  const rules = unranked.toSorted(byRank);
   const byId = new Map<string | null, Rule>(rules.map((rule) => [rule.id, rule]));
   const remembered = new Map<string, Candidate[]>();
 

@@ -180,7 +180,9 @@ describe("a ceiling on money", () => {
 
   test("needs no condition where the type fixes the currency, or it is not money", () => {
     const fixed = { fields: { "params.amount": { ...money, currency: "EUR" } } };
-    expect(answerTo([ceilings.when()], { params: { amount: 39 } }, fixed)).toBe("allow");
+    expect(answerTo([{ ...ceilings.when(), type: "t" }], { params: { amount: 39 } }, fixed)).toBe(
+      "allow",
+    );
     expect(answerTo([ceilings.when()], { params: { amount: 39 } })).toBe("allow");
     const params = { quantity: 2, amount: 9, currency: "EUR" };
     expect(answerTo([{ when: [is("quantity", "lte", 5)] }], { params }, described)).toBe("allow");
@@ -269,6 +271,14 @@ describe("a rule allows one simple command", () => {
       ["ls; wipe", "ask"],
     ]) {
       expect(answerTo([{}], { params: { line: text } }, asLine)).toBe(answer);
+      expect(
+        answerTo(
+          [{}],
+          { params: { command: text } },
+          { fields: { "params.command": { show: "text" } } },
+        ),
+      ).toBe(answer);
+      expect(answerTo([{}], { params: { command: "sh", args: ["-c", text] } })).toBe(answer);
       expect(answerTo([{}], { params: { steps: [{ cmd: text }] } })).toBe(answer);
       expect(answerTo([{}], { params: { argv: ["sh", "-c", text] } })).toBe(answer);
     }
@@ -367,6 +377,19 @@ describe("a rule made from a call", () => {
     );
   });
 
+  test("pins all but the secrets in a list, and quotes no prose", () => {
+    const secret = { "params.payees.iban": { secret: true } };
+    const params = { payees: [{ amount: 10, iban: "DE1" }], memo: "for the operation" };
+    const rule = pinned({ params }, { fields: secret });
+    expect(JSON.stringify(rule)).not.toMatch(/DE1|operation/);
+    const paying = (amount, iban, fields = secret) =>
+      answerTo([rule], { params: { ...params, payees: [{ amount, iban }] } }, { fields });
+    expect([paying(10, "DE1"), paying(999, "DE1")]).toEqual(["allow", "ask"]);
+    expect(paying(10, "XX9", { "params.payees.iban": { secret: true, destination: true } })).toBe(
+      "ask",
+    );
+  });
+
   test("allows less where a reviewer could narrow, and holds no secret", () => {
     const fields = {
       "params.days": { narrow: "lower" },
@@ -414,7 +437,7 @@ test("a rule reads back as plain sentences", () => {
   };
   expect(describeRule(rule, type)).toBe(
     "Allow support to run billing.refund in production when Amount is at most $50.00 and currency is USD, " +
-      "unless the fact disputed is true. At most $200.00 of Amount and 20 uses in any 24 hours.",
+      "unless the fact “disputed” is true. At most $200.00 of Amount and 20 uses in any 24 hours.",
   );
 });
 
@@ -428,3 +451,63 @@ test("no finding tells what a secret is compared with", () => {
     expect(rulingOn([rule], {}, type).findings[0].message).toContain("token is (secret)");
   }
 });
+
+test.for([
+  [is("x", "matches", ".*drop table.*"), "drop table a", "DROP TABLE a\n-- done", "select 1"],
+  [
+    is("x", "eq", "ceo@example.com"),
+    "ceo@example.com",
+    "The CEO <CEO@example.com>",
+    "cfo@example.com",
+  ],
+  [is("x", "in", ["prod-db"]), "prod-db", "prod-db\u200b ", "prod-db2"],
+  [
+    is("x", "domain", "rival.example"),
+    "a@rival.example",
+    "a@mail.rival.example.",
+    "a@arrival.example",
+  ],
+  [is("x", "under", "secrets"), "secrets/k", "../repo/secrets/k", "public/k"],
+  [is("x", "under", "/etc"), "/etc/passwd", "/ETC/passwd", "/etcetera"],
+])("another spelling does not get round %j", ([condition, ...values]) => {
+  const answers = (rules) => values.map((x) => answerTo(rules, { params: { x } }));
+  expect(answers([{}, { effect: "deny", when: [condition] }])).toEqual(["deny", "ask", "allow"]);
+  expect(answers([{ unless: [condition] }])).toEqual(["ask", "ask", "allow"]);
+});
+
+test("2.1 is 2.10 only as an amount", () => {
+  const rules = [{ when: [is("x", "eq", "2.10")] }];
+  expect(["2.10", "2.1"].map((x) => answerTo(rules, { params: { x } }))).toEqual(["allow", "ask"]);
+  expect(
+    answerTo(rules, { params: { x: "2.1" } }, { fields: { "params.x": { narrow: "lower" } } }),
+  ).toBe("allow");
+});
+
+test("two amounts compare only in one known currency, for a denial too", () => {
+  const fields = {
+    "params.a": { show: "money", currency: "USD" },
+    "facts.b": { show: "money", currency: "facts.currency" },
+  };
+  const limit = (op) => [is("a", op, undefined, { other: "facts.b" })];
+  for (const rules of [[{ when: limit("lte") }], [{}, { effect: "deny", when: limit("gt") }]]) {
+    const answers = ["usd", "JPY", "DOGE", undefined].map((currency) =>
+      answerTo(rules, { params: { a: 49 }, facts: { b: 100, currency } }, { fields }),
+    );
+    expect(answers).toEqual(["allow", "ask", "ask", "ask"]);
+  }
+});
+
+test.for([{ currency: "KWD" }, { currency: "params.currency", minorUnits: true }])(
+  "money in %j is limited only by a rule for its type",
+  (unit) => {
+    const when = [is("amount", "lte", 5000), is("currency", "eq", "USD")];
+    const answers = ["t", "*", ["t", "u"], undefined].map((type) =>
+      answerTo(
+        [{ type, when }],
+        { params: { amount: 5000, currency: "USD" } },
+        { fields: { "params.amount": { show: "money", ...unit } } },
+      ),
+    );
+    expect(answers).toEqual(["allow", "ask", "ask", "ask"]);
+  },
+);

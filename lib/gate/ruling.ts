@@ -1,14 +1,22 @@
 import Big from "big.js";
 import { impactOf, nameOf } from "./action-type";
-import { amountKeyOf, destinationsOf, pins, type Destination } from "./approved-values";
-import { owns } from "./authority";
+import { amountKeyOf, destinationsOf, fixesDestination, type Destination } from "./approved-values";
+
 import { overrun, shareOf, windowsOf, type Window } from "./budget";
 import type { Request } from "./content";
 import { decimalOf } from "./decimal";
 import { heldKeyOf } from "./identity";
 import { valueAt } from "./path";
 import type { Draft } from "./proposal";
-import { lapseOf, listOf, noStrikes, type Finding, type Rule, type Strikes } from "./rule";
+import {
+  answersFor,
+  lapseOf,
+  listOf,
+  noStrikes,
+  type Finding,
+  type Rule,
+  type Strikes,
+} from "./rule";
 import { describeLapse, describeOverrun, describeTest } from "./rule-words";
 import type { Matched, Occasion, Rulebook } from "./rulebook";
 import { scopeOf, type Scope } from "./scope";
@@ -83,12 +91,7 @@ export function whyNotAllowed(
 ): string | undefined {
   const lapse = lapseOf(rule, strikes, now);
   if (lapse) return describeLapse(lapse, rule, strikes);
-  if (
-    !rule.vouched &&
-    !rule.keepers.some((one) => one.roles.includes("admin") || owns(one, agent))
-  ) {
-    return "its owner no longer owns this agent";
-  }
+  if (!answersFor(rule, agent)) return "its owner no longer owns this agent";
   if (doubt) return `it cannot be told whether ${describeTest(doubt, rule, actionType)}`;
   return whyTooWide(rule, actionType, scope);
 }
@@ -118,7 +121,9 @@ export function hear(c: Case): Hearing {
 
   const watchful = matches.map(({ rule }) => rule).filter(({ effect }) => effect === "ask");
   const destinations = destinationsOf(c.draft.agentId, c.actionType, scope);
-  const unpinned = destinations.filter(({ path }) => !hopeful.every((rule) => pins(rule, path)));
+  const unpinned = destinations.filter(
+    ({ path }) => !hopeful.every((rule) => fixesDestination(rule, c.actionType, path)),
+  );
   return {
     inquiry: {
       heldKey: heldKeyOf(c.request.action, c.actionType),
@@ -196,7 +201,8 @@ function precedent({ mode = "live" }: Rule, { track, actionType }: Evidence): st
 
 function newDestination(rule: Rule, { unpinned, track, actionType }: Evidence): string | undefined {
   const found = unpinned.find(
-    ({ path, key }) => track.approved[key] === undefined && !pins(rule, path),
+    ({ path, key }) =>
+      track.approved[key] === undefined && !fixesDestination(rule, actionType, path),
   );
   return (
     found &&

@@ -8,6 +8,7 @@ const joiners = /[;&|<>`$\\\p{Cc}\p{Zl}\p{Zp}]/u;
 const quoted = /"[^"]*"|'[^']*'/g;
 const groupers = /[(){}"']/;
 const commandKey = /^(shell_?)?(commands?|cmd|script|argv)(_?line)?$/i;
+const argumentsKey = /^(args|arguments)$/i;
 
 /** A line for a shell, or a list of a program and its arguments. */
 function isSimple(command: Json): boolean {
@@ -21,27 +22,31 @@ function isSimple(command: Json): boolean {
   );
 }
 
-/** The first command that is a chain, a substitution or a redirection. */
+/** The keys of an object that hold a command, or the arguments of one beside them. */
+function commandKeysOf(holder: object): string[] {
+  const keys = Object.keys(holder);
+  const commands = keys.filter((key) => commandKey.test(key));
+  return commands.length > 0 ? [...commands, ...keys.filter((key) => argumentsKey.test(key))] : [];
+}
+
+function compoundWithin(holder: Json, path: string): string | undefined {
+  if (typeof holder !== "object" || holder === null) return undefined;
+  const commands = commandKeysOf(holder);
+  for (const [key, value] of Object.entries(holder)) {
+    const inner = `${path}.${key.slice(0, 100)}`;
+    const isText = typeof value === "string" || (Array.isArray(value) && !value.every(isObject));
+    if (isText && commands.includes(key) && !isSimple(value)) return inner;
+    const found = compoundWithin(value, inner);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+/** The first command, by its type's word or by its key, that is a chain, a substitution or a redirection. */
 export function compoundCommandIn(type: Definition, scope: Scope): string | undefined {
   const declared = fieldsOf(type, ({ show }) => show === "command").map(([path]) => path);
-
-  // A field that nobody has described is a command if its key says so.
-  function within(value: Json, path: string, key: string): string | undefined {
-    if (commandKey.test(key) && !type.fields?.[path]?.show && !isObject(value)) {
-      const listsObjects = Array.isArray(value) && value.every(isObject);
-      if (typeof value === "string" || (Array.isArray(value) && !listsObjects)) {
-        return isSimple(value) ? undefined : path;
-      }
-    }
-    if (typeof value !== "object" || value === null) return undefined;
-    for (const [next, inner] of Object.entries(value)) {
-      const found = within(inner, `${path}.${next.slice(0, 100)}`, next);
-      if (found) return found;
-    }
-    return undefined;
-  }
   return (
     declared.find((path) => !isSimple(valueAt(scope, path) ?? "")) ??
-    within(scope.params, "params", "")
+    compoundWithin(scope.params, "params")
   );
 }

@@ -29,6 +29,8 @@ export interface Snapshot extends Surroundings {
     >;
   /** Those of its approvers who are not disabled. */
   approvers: Standing[];
+  /** Its type as described today, which may have other tags than the version that it is shown under. */
+  todaysType: ActionType;
   /** Those of the rule that granted it. */
   strikes: Strikes | null;
   /** Who made its latest decision. Loaded only when a person is asking. */

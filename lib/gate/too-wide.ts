@@ -13,7 +13,7 @@ import { evaluate, operandsOf } from "./condition";
 import { describeCondition } from "./condition-words";
 import { isDecimal, orderOf } from "./decimal";
 import { isObject, type Json } from "./json";
-import { currencyOf } from "./money";
+
 import { isWithin, valueAt } from "./path";
 import { listOf, type RuleDefinition } from "./rule";
 import type { Scope } from "./scope";
@@ -22,17 +22,22 @@ import { compoundCommandIn } from "./shell";
 
 type Check = (rule: RuleDefinition, type: Definition, scope: Scope) => string | undefined;
 
-/** The numbers that a rule limits, and whose currency it has not named. A sum takes exactly one. */
-export function unpinnedAmounts(rule: RuleDefinition, type: Definition): Amount[] {
+/** The numbers that a rule limits, in its conditions or its budget. A sum takes exactly one currency. */
+function limitedAmounts(rule: RuleDefinition, type: Definition): Amount[] {
   const { when = [], unless = [] } = rule;
   const field = budgetFieldOf(rule);
   const summed = field ? [amountAt({ field }, rule, type)] : [];
   return [
-    ...[...when, ...unless]
-      .flatMap((one) => amountIn(one, rule, type) ?? [])
-      .filter(({ pins }) => pins.length === 0),
-    ...summed.filter(({ pins }) => !pins.some(({ value }) => listOf(value).length === 1)),
-  ].filter(({ currency }) => currency);
+    ...[...when, ...unless].flatMap((one) => amountIn(one, rule, type) ?? []),
+    ...summed.map((one) => ({
+      ...one,
+      pins: one.pins.filter(({ value }) => listOf(value).length === 1),
+    })),
+  ];
+}
+
+export function unpinnedAmounts(rule: RuleDefinition, type: Definition): Amount[] {
+  return limitedAmounts(rule, type).filter(({ currency, pins }) => currency && pins.length === 0);
 }
 
 const nameAt = (type: Definition, { field, item }: Place): string => item ?? nameOf(type, field);
@@ -43,11 +48,17 @@ const currency: Check = (rule, type, scope) => {
       isMoney || (currency && operandsOf(currency, scope).some((code) => code !== undefined)),
   );
   if (open) return `it limits ${nameAt(type, open.place)} without saying in which currency`;
-  const unlike = [...(rule.when ?? []), ...(rule.unless ?? [])].find(({ field, other = field }) => {
-    const [a, b] = [field, other].map((path) => currencyOf(type.fields?.[path] ?? {}, scope));
-    return a && b && (a.code !== b.code || a.minorUnits !== b.minorUnits);
-  });
-  return unlike && `${nameAt(type, unlike)} is compared with an amount in another currency or unit`;
+  const [only = "*", ...more] = listOf(rule.type);
+  if (more.length === 0 && !only.includes("*")) return undefined;
+  // 5000 may be dollars in one type, and cents or dinars in another.
+  const own = limitedAmounts(rule, type).find(
+    ({ place, isMoney, currency }) =>
+      isMoney && (!currency || type.fields?.[place.field]?.minorUnits),
+  );
+  return (
+    own &&
+    `it is about several types, and this one has a unit of its own for ${nameAt(type, own.place)}`
+  );
 };
 
 /** Money is never admitted below zero, and another number only if the rule gives it a floor. */

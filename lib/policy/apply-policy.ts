@@ -4,6 +4,7 @@ import { reviseActionTypes, type Plan } from "@/lib/action-types/save";
 import { audited, type Recorder, type Transaction } from "@/lib/platform/audit";
 import { isFault } from "@/lib/platform/fault";
 import type { RulePlan } from "@/lib/rules/plan";
+import { cautionsOn } from "./cautions";
 import { asYaml } from "./export-policy";
 import { readPolicy, type Policy, type PolicyFile } from "./read-policy";
 import { applyToUnused, changedBy, reviseRules } from "./save-rules";
@@ -11,6 +12,7 @@ import { applyToUnused, changedBy, reviseRules } from "./save-rules";
 export interface Applied {
   actionTypes: Plan[];
   rules: RulePlan[];
+  cautions: string[];
 }
 
 /** Adds and updates by name: all of the file, or none. A dry run checks the same and stores nothing. */
@@ -44,7 +46,13 @@ async function store(
     },
   );
   const rules = await reviseRules(tx, record, author, policy.rules);
-  if ("value" in rules) return { actionTypes, rules: rules.value };
+  if ("value" in rules) {
+    const cautions = await cautionsOn(
+      tx,
+      rules.value.map(({ rule }) => rule),
+    );
+    return { actionTypes, rules: rules.value, cautions };
+  }
   throw policy.faultOf(
     rules.mistakes.map(({ path, message }) => ({ path: ["rules", ...path], message })),
   );

@@ -1,9 +1,8 @@
 import Big from "big.js";
 import { mayEdit } from "@/lib/action-types/owners";
 import type { Definition } from "@/lib/gate/action-type";
-import { owns } from "@/lib/gate/authority";
 import type { Spent } from "@/lib/gate/budget";
-import { listOf, reviewDateOf, type Budget, type Rule } from "@/lib/gate/rule";
+import { answersFor, listOf, reviewDateOf, type Budget, type Rule } from "@/lib/gate/rule";
 import { describeAmount, describeBudget, describeLapse, describeRule } from "@/lib/gate/rule-words";
 import { namesOf } from "@/lib/people/names";
 import { catchUpOverdue } from "@/lib/proposals/catch-up-overdue";
@@ -65,11 +64,10 @@ export async function summarise(catalogue: Catalogue, shown: Health[]): Promise<
 }
 
 function lostAgentsOf(rule: Rule, { agents }: Catalogue): string[] {
-  const { effect, vouched, keepers } = rule;
-  if (effect !== "allow" || vouched || keepers.some(({ roles }) => roles.includes("admin")))
-    return [];
   return agents
-    .filter((agent) => reaches(rule, agent.name) && !keepers.some((one) => owns(one, agent)))
+    .filter(
+      (agent) => rule.effect === "allow" && reaches(rule, agent.name) && !answersFor(rule, agent),
+    )
     .map(({ name }) => name);
 }
 

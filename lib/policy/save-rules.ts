@@ -4,6 +4,7 @@ import { listOf, type Rule } from "@/lib/gate/rule";
 import { audited, takeTurn, type Recorder, type Transaction } from "@/lib/platform/audit";
 import { catchUpUnused } from "@/lib/proposals/catch-up-overdue";
 import { loadSetting, planRule, type RulePlan, type RuleRevision } from "@/lib/rules/plan";
+import { recountShares } from "@/lib/rules/recount";
 import { storeEnabled, storeRules } from "@/lib/rules/store";
 
 /** Stores all that differ, or none. A mistake's path starts with its revision's index. */
@@ -24,6 +25,7 @@ export async function reviseRules(
   if (mistakes.length > 0) return { mistakes };
   const plans = checked.flatMap((one) => ("value" in one ? one.value : []));
   await storeRules(tx, record, author, changedBy(plans));
+  for (const { before, rule } of plans) await recountShares(tx, before, rule, setting.types);
   return { value: plans };
 }
 

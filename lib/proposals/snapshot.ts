@@ -33,6 +33,8 @@ const surroundings = `
     FROM proposals b
     WHERE b."agentId" = p."agentId" AND b."blockUntil" > now() AND b."blockMarks" <@ p.marks
     ORDER BY b."blockUntil" DESC LIMIT 1) END,
+  'typeId', CASE WHEN p."endedAt" IS NULL AND p.turn IS NULL THEN (SELECT t.id FROM action_types t
+    WHERE t.type = p.type ORDER BY t.version DESC LIMIT 1) END,
   'lastTurn', (SELECT json_build_object('turn', e.turn, 'status', e.status,
       'lapsed', e.deadline <= now())
     FROM proposals e WHERE e."effectKey" = p."effectKey" AND e.turn IS NOT NULL
@@ -74,8 +76,6 @@ const arrivalQuery = `
       ORDER BY t.deadline DESC LIMIT 1),
     'revisable', EXISTS (SELECT FROM proposals r
       WHERE r.id = p."revisesId" AND r."agentId" = p."agentId"),
-    'typeId', (SELECT t.id FROM action_types t WHERE t.type = p.type
-      ORDER BY t.version DESC LIMIT 1),
     'openCount', (SELECT count(*) FROM proposals o
       WHERE o."agentId" = p."agentId" AND o."endedAt" IS NULL)) AS around
   FROM json_populate_record(NULL::proposals, $1) p`;
@@ -89,7 +89,11 @@ export async function loadSnapshot(
 ): Promise<(Snapshot & Caller) | undefined> {
   type Own = Pick<Snapshot, "now" | "content">;
   type Row = Proposal &
-    Own & { around: Omit<Snapshot, keyof Own | "proposal" | "actionType" | "rulebook"> & Caller };
+    Own & {
+      around: Omit<Snapshot, keyof Own | "proposal" | "actionType" | "todaysType" | "rulebook"> &
+        Caller &
+        Pick<Draft, "typeId">;
+    };
   const { rows } = await runtime().pool.query<Row>({
     name: "snapshot",
     text: snapshotQuery,
@@ -99,7 +103,10 @@ export async function loadSnapshot(
   const { now, content, around, ...proposal } = rows[0];
   const actionType = await actionTypeOf(proposal);
   const rulebook = await rulebookAt(around.authorityVersion);
-  return { ...around, now, content, proposal, actionType, rulebook };
+  const todaysType = around.typeId
+    ? await actionTypeOf({ ...proposal, typeId: around.typeId })
+    : actionType;
+  return { ...around, now, content, proposal, actionType, todaysType, rulebook };
 }
 
 export async function loadArrival(

@@ -40,8 +40,10 @@ function isDue(rule: Rule, now: Date): boolean {
 
 function healthAt(now: Date, rule: Rule, strikes: Strikes): Health {
   const state = lapseOf(rule, strikes, now) ?? (isDue(rule, now) ? "due" : "live");
-  const isRetired =
-    state === "disabled" || expiryOf(rule) < later(now, -justExpiredSeconds).getTime();
+  // A rule that was only ever meant for an hour is no news an hour after its end.
+  const term = (expiryOf(rule) - rule.reviewedAt.getTime()) / 1000;
+  const newsSeconds = Math.max(0, Math.min(justExpiredSeconds, term));
+  const isRetired = state === "disabled" || expiryOf(rule) < later(now, -newsSeconds).getTime();
   const group = isRetired ? "retired" : state === "live" ? "inForce" : "attention";
   return { rule, strikes, state, group };
 }

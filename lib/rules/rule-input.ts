@@ -147,10 +147,6 @@ export const ruleInput = z
         unknown: count.optional(),
         incident: z.enum(severities).optional(),
       })
-      .refine(
-        (stop) => Object.values<unknown>(stop).some(Boolean),
-        "Give at least one of failures, unknown and incident",
-      )
       .optional(),
     enabled: z.boolean().optional(),
   })

@@ -20,7 +20,17 @@ export const effectWords = {
 };
 
 /** What the draft would have done to people's attention. */
-export function headlineOf({ effect, considered, asked, saved, conflicts, days }: Report): string {
+export function headlineOf({
+  effect,
+  considered,
+  asked,
+  saved,
+  conflicts,
+  unreadable,
+  days,
+}: Report): string {
+  if (considered === 0 && unreadable > 0)
+    return "You may read none of the proposals that it is about.";
   if (considered === 0)
     return `There was nothing to try it on in the last ${counted(days, "day")}.`;
   return effect === "ask"

@@ -46,6 +46,7 @@ function Workbench({
   const work = useMemo(() => ({ draft: ruleOf(draft), basedOn }), [draft, basedOn]);
   const advice = useAdvice(work, first);
   const { backtest, halt, busy, isTesting, problem, test, save, confirm } = useSaving(work, keep);
+  const isChanged = JSON.stringify(draft) !== JSON.stringify(opened.draft);
   const sentence = describeRule(withGaps(work.draft), advice.type);
   const refusals = halt && "mistakes" in halt ? halt.mistakes : undefined;
   // A field that is still empty is no mistake until the draft is sent.
@@ -66,8 +67,8 @@ function Workbench({
   const [discarded, setDiscarded] = useState<typeof kept>();
   function toggleDiscard(): void {
     backtest.stop();
-    keep(kept ? undefined : discarded);
-    setDiscarded(kept);
+    keep(isChanged ? undefined : discarded);
+    setDiscarded(isChanged ? kept : undefined);
   }
 
   return (
@@ -116,8 +117,10 @@ function Workbench({
           <p className="mr-auto text-sm text-soft max-sm:hidden">
             Save runs the backtest first, and stops to show you anything against the rule.
           </p>
-          {(kept ?? discarded) && (
-            <Button onClick={toggleDiscard}>{kept ? "Discard changes" : "Undo discard"}</Button>
+          {(isChanged || discarded) && (
+            <Button onClick={toggleDiscard}>
+              {isChanged ? "Discard changes" : "Undo discard"}
+            </Button>
           )}
           {/* Not a form's submit button: Enter in a field must not put half a rule in force. */}
           <Button

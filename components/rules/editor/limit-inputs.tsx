@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import type { Severity } from "@/lib/gate/incident-words";
-import { defaultReview, stopConditionOf } from "@/lib/gate/rule";
+import { defaultReview, defaultStop } from "@/lib/gate/rule";
 import { describeDuration } from "@/lib/gate/rule-words";
 import type { RuleInput } from "@/lib/rules/rule-input";
 import { DurationInput } from "../../action-types/duration-input";
@@ -85,7 +85,7 @@ export function OnlyParamsInput({
 
 /** How often an allow rule is reviewed, and what stops it before then. */
 export function UpkeepInputs(draft: Editing<RuleInput>): ReactNode {
-  const stop = { ...keyOf(draft, "stopAfter"), value: stopConditionOf(draft.value) };
+  const stop = { ...keyOf(draft, "stopAfter"), value: draft.value.stopAfter ?? {} };
   const incident = keyOf(stop, "incident");
   return (
     <>
@@ -98,13 +98,21 @@ export function UpkeepInputs(draft: Editing<RuleInput>): ReactNode {
         <legend className="mb-1 text-sm text-soft">
           It stops when, since its last review, it reaches any one of these.
         </legend>
-        <NumberInput label="Failures" {...keyOf(stop, "failures")} />
-        <NumberInput label="Unknown outcomes" {...keyOf(stop, "unknown")} />
+        <NumberInput
+          label="Failures"
+          placeholder={String(defaultStop.failures)}
+          {...keyOf(stop, "failures")}
+        />
+        <NumberInput
+          label="Unknown outcomes"
+          placeholder={String(defaultStop.unknown)}
+          {...keyOf(stop, "unknown")}
+        />
         <Options
           label="An incident"
-          none="Never stops it"
+
           words={incidentWords}
-          value={incident.value}
+          value={incident.value ?? defaultStop.incident}
           onPick={incident.onChange}
         />
       </fieldset>

@@ -8,15 +8,21 @@ const numberIn = (text: string): number | undefined => (text.trim() ? Number(tex
 export function NumberInput({
   label,
   hint,
+  placeholder,
   value,
   mistakes,
   onChange,
-}: Editing<number | undefined> & { label: string; hint?: string }): ReactNode {
+}: Editing<number | undefined> & {
+  label: string;
+  hint?: string;
+  placeholder?: string;
+}): ReactNode {
   const [typed, setTyped] = useState("");
   return (
     <Input
       label={label}
       inputMode="decimal"
+      placeholder={placeholder}
       autoComplete="off"
       value={Object.is(numberIn(typed) ?? NaN, value ?? NaN) ? typed : String(value ?? "")}
       onChange={({ target }) => {

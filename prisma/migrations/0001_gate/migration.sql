@@ -351,3 +351,6 @@ END $$;
 CREATE VIEW "standing_approvals" AS
   SELECT v.* FROM "approved_values" v JOIN "proposals" p ON p."id" = v."proposalId"
   WHERE p."status" <> 'revoked' AND p."incident" IS NULL;
+
+CREATE INDEX "events_denials" ON "events" (("data"->>'ruleId'))
+  WHERE "data"->>'code' = 'denied_by_rule';
