@@ -40,17 +40,17 @@ export async function viewRule(viewer: Viewer, name: string): Promise<RuleView |
 }
 
 function upkeepOf(rule: Rule, strikes: Strikes): RuleView["upkeep"] {
-  const { failures, unknown, incident } = stopConditionOf(rule);
+  const { failures, unknown } = stopConditionOf(rule);
   const limits = [
     ["failures", failures],
     ["unknown", unknown],
-    ["incidents", incident && 1],
+    ["incidents", 1],
   ] as const;
   return {
     reviewedAt: rule.reviewedAt.toISOString(),
     reviewEvery: describeDuration(rule.reviewEvery ?? defaultReview),
     stopsAfter: describeStop(rule),
-    counts: limits.flatMap(([kind, most]) => (most ? { kind, most, count: strikes[kind] } : [])),
+    counts: limits.map(([kind, most]) => ({ kind, most, count: strikes[kind] })),
   };
 }
 
