@@ -5,13 +5,15 @@ import type { Condition } from "./condition-words";
 
 import { listOf, type Match, type OneOrMore } from "./rule";
 import type { Scope } from "./scope";
-import { truthOf } from "./truth";
+import { pinsOf, truthOf } from "./truth";
 
 /** One thing that must be true of an action for a rule to apply. */
 export interface Test {
   condition: Condition;
   /** It is one of `unless`, so the test is true when the condition is false. */
   excluded: boolean;
+  /** Within one action type, tests with the same key are the same test. */
+  key: string;
   truthIn: (scope: Scope) => Truth;
 }
 
@@ -59,31 +61,37 @@ export function selects(
 
 export function testsOf(match: Match, type: Definition, wary: boolean): Test[] {
   const { when = [], unless = [], onBehalfOf } = match;
+  function testOf(condition: Condition, excluded: boolean): Test {
+    const [protects, pins] = [wary !== excluded, pinsOf(condition, match, type)];
+    const truthIn = truthOf(condition, protects, pins, type);
+    return {
+      ...{ condition, excluded, key: JSON.stringify([condition, excluded, protects, pins]) },
+      truthIn: excluded ? (scope) => not(truthIn(scope)) : truthIn,
+    };
+  }
   const person: Test = {
     condition: { field: "onBehalfOf", op: "in", value: listOf(onBehalfOf) },
     excluded: false,
+    key: JSON.stringify([onBehalfOf, wary]),
     truthIn: (scope) =>
       scope.onBehalfOf === undefined ? undefined : named(onBehalfOf, [scope.onBehalfOf], wary),
   };
   return [
     ...(onBehalfOf === undefined ? [] : [person]),
-    ...when.map((condition) => ({
-      condition,
-      excluded: false,
-      truthIn: truthOf(condition, wary, match, type),
-    })),
-    ...unless.map((condition): Test => {
-      const truthIn = truthOf(condition, !wary, match, type);
-      return { condition, excluded: true, truthIn: (scope) => not(truthIn(scope)) };
-    }),
+    ...when.map((condition) => testOf(condition, false)),
+    ...unless.map((condition) => testOf(condition, true)),
   ];
 }
 
-/** True if all pass, false if one fails, and otherwise the first that cannot be evaluated. */
-export function outcomeOf(tests: Test[], scope: Scope): boolean | Test {
+/**
+ * True if all pass, false if one fails, and otherwise the first that cannot be evaluated.
+ * Rules have many tests in common, so `known` keeps those already made of this scope.
+ */
+export function outcomeOf(tests: Test[], scope: Scope, known: Map<Test, Truth>): boolean | Test {
   let outcome: true | Test = true;
   for (const test of tests) {
-    const truth = test.truthIn(scope);
+    if (!known.has(test)) known.set(test, test.truthIn(scope));
+    const truth = known.get(test);
     if (truth === false) return false;
     if (truth === undefined && outcome === true) outcome = test;
   }

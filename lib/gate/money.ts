@@ -36,14 +36,21 @@ export function majorUnits(value: unknown, currency: Currency | undefined): Big 
   return currency?.minorUnits ? amount?.times(`1e-${currency.decimals}`) : amount;
 }
 
+// Making one costs far more than using it.
+const formats = new Map<string, Intl.NumberFormat>();
+
 /** As in "$25.00". It never rounds: digits beyond the currency's own stay. */
 export function formatMoney(value: unknown, currency: Currency | undefined): string | undefined {
   const amount = majorUnits(value, currency);
   if (!currency || !amount?.round(20).eq(amount)) return undefined;
-  return new Intl.NumberFormat("en", {
-    style: "currency",
-    currency: currency.code,
-    minimumFractionDigits: currency.decimals,
-    maximumFractionDigits: 20,
-  }).format(amount.toFixed() as Intl.StringNumericLiteral);
+  const format =
+    formats.get(currency.code) ??
+    new Intl.NumberFormat("en", {
+      style: "currency",
+      currency: currency.code,
+      minimumFractionDigits: currency.decimals,
+      maximumFractionDigits: 20,
+    });
+  formats.set(currency.code, format);
+  return format.format(amount.toFixed() as Intl.StringNumericLiteral);
 }

@@ -1,6 +1,7 @@
 import { modes } from "./action";
 import type { ActionType } from "./action-type";
 import type { AgentStanding } from "./authority";
+import type { Truth } from "./condition";
 import { outcomeOf, selects, testsOf, type Test } from "./match";
 import { effects, lapseOf, noStrikes, type Rule } from "./rule";
 import type { Scope } from "./scope";
@@ -50,10 +51,12 @@ export function rulebookOf(unranked: Rule[]): Rulebook {
     const key = `${agent.name} ${type.type} ${type.version} ${environment}`;
     const known = remembered.get(key);
     if (known) return known;
+    const shared = new Map<string, Test>();
+    const share = (test: Test): Test => shared.get(test.key) ?? (shared.set(test.key, test), test);
     const found = rules.flatMap((rule) => {
       const wary = rule.effect !== "allow";
       const selected = selects(rule, { agent: agent.name, type, environment }, wary);
-      return selected ? { rule, tests: testsOf(rule, type, wary) } : [];
+      return selected ? { rule, tests: testsOf(rule, type, wary).map(share) } : [];
     });
     // Agents choose types and environments, so there may be no end to them.
     if (remembered.size >= mostRemembered) remembered.clear();
@@ -63,8 +66,9 @@ export function rulebookOf(unranked: Rule[]): Rulebook {
 
   function matches(occasion: Occasion, scope: Scope): Matched[] {
     const found: Matched[] = [];
+    const known = new Map<Test, Truth>();
     for (const { rule, tests } of candidates(occasion, scope.environment)) {
-      const outcome = outcomeOf(tests, scope);
+      const outcome = outcomeOf(tests, scope, known);
       if (!outcome || (rule.effect !== "allow" && lapseOf(rule, noStrikes, occasion.now))) continue;
       found.push({ rule, doubt: outcome === true ? undefined : outcome });
     }

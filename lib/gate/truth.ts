@@ -19,13 +19,17 @@ export function labelIn({ field, other = field }: Condition, type: Definition): 
   return labels.find((label) => overlaps(label, field) || overlaps(label, other));
 }
 
-/** In another currency, a limit is neither met nor missed. */
-function currencyChecks(condition: Condition, match: Match, type: Definition): Check[] {
+/** The conditions that say in which currency this one is meant: itself, if it is one of them. */
+export function pinsOf(condition: Condition, match: Match, type: Definition): Condition[] {
   const { when = [], unless = [] } = match;
   const isPin = [...when, ...unless].some((one) =>
     amountIn(one, match, type)?.pins.includes(condition),
   );
-  const pins = isPin ? [condition] : (amountIn(condition, match, type)?.pins ?? []);
+  return isPin ? [condition] : (amountIn(condition, match, type)?.pins ?? []);
+}
+
+/** In another currency, a limit is neither met nor missed. */
+function currencyChecks(condition: Condition, pins: Condition[], type: Definition): Check[] {
   const checks = pins.map(
     (pin): Check =>
       (scope) =>
@@ -47,7 +51,7 @@ function currencyChecks(condition: Condition, match: Match, type: Definition): C
 export function truthOf(
   condition: Condition,
   protects: boolean,
-  match: Match,
+  pins: Condition[],
   type: Definition,
 ): (scope: Scope) => Truth {
   const { field, op, value, other } = condition;
@@ -56,7 +60,7 @@ export function truthOf(
   if (op === "fingerprint" && touchesSecret(type, field)) {
     return (scope) => evaluate(condition, withoutSecrets(type, scope));
   }
-  const checks = currencyChecks(condition, match, type);
+  const checks = currencyChecks(condition, pins, type);
   const equates = ["eq", "ne", "in", "notIn"].includes(op);
   const hasText = other !== undefined || listOf(value).some((one) => typeof one === "string");
   const mayBeDigits = other !== undefined || listOf(value).some(isDecimal);

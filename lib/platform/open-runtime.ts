@@ -13,9 +13,12 @@ export async function openRuntime(config: Config): Promise<void> {
     connectionTimeoutMillis: 10_000,
     // Prisma's adapter reads every timestamp as UTC, whatever offset the server sent.
     // Budgets are counted again under a lock, which needs each statement to see the latest.
+    // The planner overrates statements that unpack JSON, and would compile each of them anew.
     // eslint-disable-next-line @typescript-eslint/no-misused-promises -- pg awaits this hook
     onConnect: (client) =>
-      client.query("SET TIME ZONE 'UTC'; SET default_transaction_isolation = 'read committed'"),
+      client.query(
+        "SET TIME ZONE 'UTC'; SET default_transaction_isolation = 'read committed'; SET jit = off",
+      ),
   });
   pool.on("error", (err) => log.warn({ err }, "Lost an idle database connection"));
   // A connection lost while in use fails its query; unheard, it would also end the process.

@@ -23,7 +23,7 @@ export interface Period {
   batches: AsyncGenerator<PastRow[]>;
 }
 
-const rowsAtOnce = 500;
+const rowsAtOnce = 250;
 const bytesAtOnce = 4 * 1024 * 1024;
 
 const inPeriod = `p."createdAt" >= $1 AND p.type ILIKE ANY ($2)`;

@@ -330,7 +330,7 @@ CREATE TRIGGER raises_authority BEFORE INSERT OR UPDATE OF "version", "reviewedA
 
 -- A grant holds its share of a budget while it can still be used, and then from when it was used.
 CREATE FUNCTION spent(rule uuid, target text, since timestamptz)
-RETURNS TABLE (uses bigint, sum numeric) LANGUAGE sql STABLE AS $$
+RETURNS TABLE (uses bigint, sum numeric) LANGUAGE sql STABLE ROWS 1 AS $$
   SELECT count(*), COALESCE(sum(share), 0) FROM "proposals"
   WHERE "ruleId" = rule AND (target IS NULL OR "targetKey" = target)
     AND ("redeemedAt" > since OR ("redeemedAt" IS NULL AND "endedAt" IS NULL))
