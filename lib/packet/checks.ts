@@ -25,7 +25,7 @@ export interface Check {
   readings: Reading[];
 }
 
-export type Checker = (tests: Test[], match?: Match) => Check[];
+export type Checker = (tests: Omit<Test, "key">[], match?: Match) => Check[];
 
 /** Conditions are judged on the whole action, and shown with what is left without its secrets. */
 export function checkerOf(type: Definition, whole: Scope): Checker {
