@@ -21,6 +21,8 @@ describe("who may call", () => {
       propose: { action: refundAction },
       redeem: { attempt: "attempt-1", action: refundAction },
       reportOutcome: { status: "failed" },
+      keepState: { state: 1 },
+      offerPreset: { name: "p" },
     };
     const { key } = await replaceAgentKey(reviewer, agent.name);
     for (const { method, path, name } of endpoints) {
