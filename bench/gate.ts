@@ -6,6 +6,7 @@ import { startThrowawayDatabase } from "@/cli/database/throwaway";
 import type { Answer, Ready, Tasks } from "./node";
 
 export interface Gate {
+  url: string;
   databaseUrl: string;
   key: string;
   agents: [Countersign, ...Countersign[]];
@@ -32,7 +33,7 @@ export async function withGate<Result>(measure: (gate: Gate) => Promise<Result>)
         waiting.set(waiting.size, resolve);
       });
     const agents = keys.map((key) => new Countersign({ url, key }));
-    const gate = { databaseUrl: database.url, key: keys[0], agents, ask } as Gate;
+    const gate = { url, databaseUrl: database.url, key: keys[0], agents, ask } as Gate;
     return await Promise.race([measure(gate), died]);
   } finally {
     if (node.connected) node.disconnect();

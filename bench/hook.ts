@@ -12,6 +12,7 @@ import { closeRuntime, openRuntime } from "@/lib/platform/open-runtime";
 import { answerPreset, viewPreset } from "@/lib/policy/answer-preset";
 import { asTyped } from "@/sdk/src/cli/shell-words";
 import { account } from "./account";
+import type { Gate } from "./gate";
 import { report } from "./report";
 
 const agent = "claude-code";
@@ -23,7 +24,7 @@ interface Settings {
 }
 
 /** Times the installed hook as Claude Code runs it: through a shell, from its start to its exit. */
-export async function measureHook(url: string, databaseUrl: string): Promise<void> {
+export async function measureHook({ url, databaseUrl }: Gate): Promise<void> {
   const home = await mkdtemp(join(tmpdir(), "countersign-bench-"));
   const cwd = join(home, "project");
   await mkdir(cwd);

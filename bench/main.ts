@@ -3,6 +3,7 @@ import { measureAllowedCalls } from "./allowed-calls";
 import { measureBacktest } from "./backtest";
 import { measureCycles } from "./cycles";
 import { withGate } from "./gate";
+import { measureHook } from "./hook";
 import { measurePackets } from "./packets";
 import { measureVerdicts } from "./verdicts";
 
@@ -12,6 +13,7 @@ const parts: [names: string[], measure: () => Promise<void>][] = [
   [["rules", "verdicts"], measureVerdicts],
   [["rules", "allowed"], measureAllowedCalls],
   [["rules", "backtest"], measureBacktest],
+  [["hook"], () => withGate(measureHook)],
 ];
 
 const named = process.argv.slice(2);
