@@ -1,10 +1,25 @@
 import { shellWord } from "../ui/words";
 
-/** Pasted into a terminal, this installs the SDK and guards a first tool. */
-export function sdkSnippet(url: string, key: string): string {
-  return `export COUNTERSIGN_URL=${shellWord(url)}
-export COUNTERSIGN_KEY=${shellWord(key)}
-mkdir -p first-agent && cd first-agent && cat > agent.mjs <<'EOF' &&
+export const integrationNames = {
+  sdk: "The TypeScript SDK",
+  mcp: "An MCP client",
+  claudeCode: "Claude Code",
+  ai: "Vercel AI SDK",
+  openai: "OpenAI Agents SDK",
+  langchain: "LangChain or LangGraph",
+  script: "A script or CI job",
+  curl: "curl, or any language",
+};
+export type Integration = keyof typeof integrationNames;
+
+type Steps = (url: string, key: string) => [label: string, text: string][];
+
+const tarball = '"$COUNTERSIGN_URL/countersign-sdk.tgz"';
+
+const settings = (url: string, key: string): string =>
+  `export COUNTERSIGN_URL=${shellWord(url)}\nexport COUNTERSIGN_KEY=${shellWord(key)}`;
+
+const firstAgent = `mkdir -p first-agent && cd first-agent && cat > agent.mjs <<'EOF' &&
 import { Countersign } from "@countersign/sdk";
 
 const greet = new Countersign().guard("greeting.print", {
@@ -16,8 +31,7 @@ const outcome = await greet(
 );
 console.log(outcome.message);
 EOF
-npm install --prefix . "$COUNTERSIGN_URL/countersign-sdk.tgz" && node agent.mjs`;
-}
+npm install --prefix . ${tarball} && node agent.mjs`;
 
 /** `key` is a key, or the name of a shell variable with its dollar sign. */
 export function curlSnippet(url: string, key: string): string {
@@ -27,11 +41,60 @@ export function curlSnippet(url: string, key: string): string {
   -d '{"action":{"type":"greeting.print","params":{"name":"world"}}}'`;
 }
 
-export const integrationNames = { sdk: "The TypeScript SDK", curl: "curl, or any language" };
-export type Integration = keyof typeof integrationNames;
-export const integrations: Record<Integration, (url: string, key: string) => [string, string][]> = {
+const mcpSettings = (url: string, key: string): string => `{
+  "mcpServers": {
+    "files": {
+      "command": "countersign-agent",
+      "args": [
+        "mcp", "--name", "files", "--",
+        "npx", "-y", "@modelcontextprotocol/server-filesystem", "/path/to/folder"
+      ],
+      "env": {
+        "COUNTERSIGN_URL": ${JSON.stringify(url)},
+        "COUNTERSIGN_KEY": ${JSON.stringify(key)}
+      }
+    }
+  }
+}`;
+
+const framework =
+  (subpath: string, use: string): Steps =>
+  (url, key) => [
+    ["In your project’s folder", `${settings(url, key)}\nnpm install ${tarball}`],
+    [
+      "Wrap the tools that you have",
+      `import { gate } from "@countersign/sdk/${subpath}";\n\nconst tools = gate({ sendEmail, refundOrder });\n${use}`,
+    ],
+  ];
+
+export const integrations: Record<Integration, Steps> = {
   sdk: (url, key) => [
-    ["Paste this into a terminal to send a first proposal", sdkSnippet(url, key)],
+    ["Paste this into a terminal to send a first proposal", `${settings(url, key)}\n${firstAgent}`],
   ],
-  curl: (url, key) => [["With curl", curlSnippet(url, key)]],
+  mcp: (url, key) => [
+    ["Install the command", `npm install --global ${shellWord(`${url}/countersign-sdk.tgz`)}`],
+    ["In the client’s settings, with your server’s command after the --", mcpSettings(url, key)],
+  ],
+  claudeCode: (url, key) => [
+    [
+      "Paste this into a terminal, in the project’s folder",
+      `${settings(url, key)}\nnpm install --global ${tarball} &&\n  countersign-agent hook claude-code install\nunset COUNTERSIGN_KEY`,
+    ],
+  ],
+  ai: framework("ai", "await generateText({ model, tools, prompt, stopWhen: stepCountIs(10) });"),
+  openai: framework(
+    "openai-agents",
+    'await run(new Agent({ name: "Assistant", model, tools }), prompt);',
+  ),
+  langchain: framework(
+    "langchain",
+    "await createAgent({ model, tools }).invoke({ messages: prompt });",
+  ),
+  script: (url, key) => [
+    [
+      "Paste this into a terminal, then put your own command after the --",
+      `${settings(url, key)}\nnpm install --global ${tarball} &&\n  countersign-agent run -- echo Hello, world`,
+    ],
+  ],
+  curl: (url, key) => [["Paste this into a terminal to propose with curl", curlSnippet(url, key)]],
 };
