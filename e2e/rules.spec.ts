@@ -178,7 +178,7 @@ test("a draft from a packet is the next 10 like it for an hour, and loosens with
   await expect(wordsOf(page)).toContainText(order);
   await button(page, "Undo discard").click();
   await page.reload();
-  await expect(field(page, `Any order, not only ${order}`)).toBeChecked();
+  await expect(page.getByRole("checkbox", { name: `Any order, not only ${order}` })).toBeChecked();
   expect(await rulesAbout(type)).toEqual([]);
   await save(page);
   await expect(page.getByText("It would have saved 1 of 1 question.")).toBeVisible();

@@ -141,7 +141,7 @@ test("Why? marks each condition, keeps secrets, and leaves the agent's text iner
   const why = await askWhy(reviewer);
   await expect(why.getByRole("heading", { level: 3 })).toContainText([ask, allow, deny]);
   await expect(why.getByRole("listitem").getByRole("listitem")).toContainText([
-    /age is more than 30\. Could not be told\..*no value/,
+    /“age” is more than 30\. Could not be told\..*no value/,
     /amount is at most \$50\.00\. Met\..*\$25\.00/,
     /token is \(secret\)\. Met\..*\(secret\)/,
     /Unless memo is vip\. Not met.*<img src=x>/,

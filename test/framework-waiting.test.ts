@@ -157,8 +157,8 @@ describe.for(variants)("$name, waiting in place", (kit) => {
 
   test.for([
     { status: "succeeded", end: () => ({ error: null, sent: true }), told: /"sent":true/ },
-    { status: "failed", end: () => ({ error: "Full" }), told: /failed and had no effect \(Full\)/ },
-    { status: "failed", end: () => failed("Full"), told: /failed and had no effect \(Full\)/ },
+    { status: "failed", end: () => ({ error: "Full" }), told: /failed \(Full\)/ },
+    { status: "failed", end: () => failed("Full"), told: /failed \(Full\)/ },
     { status: "failed", end: () => ({ isError: true, content: [{ text: "Full" }] }), told: /Full/ },
     {
       status: "unknown",

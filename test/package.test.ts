@@ -43,7 +43,11 @@ test("the SDK's tarball installs by itself, with its types", async () => {
   const cwd = await scratchFolder();
   await writeFile(join(cwd, "package.json"), "{}");
   const tarball = join(packageRoot, "dist/countersign-sdk.tgz");
-  await run("npm", ["install", "--offline", "--no-audit", "--prefix", cwd, tarball], { cwd });
+  await run(
+    "npm",
+    ["install", "--offline", "--legacy-peer-deps", "--no-audit", "--prefix", cwd, tarball],
+    { cwd },
+  );
 
   const program = 'import("@countersign/sdk").then((sdk) => console.log(typeof sdk.Countersign))';
   expect((await run(process.execPath, ["-e", program], { cwd })).stdout).toBe("function\n");

@@ -19,6 +19,7 @@ const tarball = '"$COUNTERSIGN_URL/countersign-sdk.tgz"';
 const settings = (url: string, key: string): string =>
   `export COUNTERSIGN_URL=${shellWord(url)}\nexport COUNTERSIGN_KEY=${shellWord(key)}`;
 
+// With that flag, npm asks no registry about the optional frameworks.
 const firstAgent = `mkdir -p first-agent && cd first-agent && cat > agent.mjs <<'EOF' &&
 import { Countersign } from "@countersign/sdk";
 
@@ -31,7 +32,7 @@ const outcome = await greet(
 );
 console.log(outcome.message);
 EOF
-npm install --prefix . ${tarball} && node agent.mjs`;
+npm install --prefix . --legacy-peer-deps ${tarball} && node agent.mjs`;
 
 /** `key` is a key, or the name of a shell variable with its dollar sign. */
 export function curlSnippet(url: string, key: string): string {

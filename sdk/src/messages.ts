@@ -34,7 +34,7 @@ export function describeEnding(
   if (mode === "live") {
     return {
       succeeded: "This action was allowed and has been done.",
-      failed: `This action failed and had no effect${cause}. Trying again takes a new proposal.`,
+      failed: `This action failed${cause}. Trying again takes a new proposal.`,
       partial:
         "Some items of this action succeeded and some failed. Propose only the failed again.",
       unknown: `This action may or may not have taken effect${cause}. Do not try it again. ${settle}`,
