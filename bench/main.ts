@@ -4,6 +4,7 @@ import { measureBacktest } from "./backtest";
 import { measureCycles } from "./cycles";
 import { withGate } from "./gate";
 import { measureHook } from "./hook";
+import { measureMcp } from "./mcp";
 import { measurePackets } from "./packets";
 import { measureVerdicts } from "./verdicts";
 
@@ -14,6 +15,7 @@ const parts: [names: string[], measure: () => Promise<void>][] = [
   [["rules", "allowed"], measureAllowedCalls],
   [["rules", "backtest"], measureBacktest],
   [["hook"], () => withGate(measureHook)],
+  [["mcp"], () => withGate(measureMcp)],
 ];
 
 const named = process.argv.slice(2);
