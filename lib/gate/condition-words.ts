@@ -36,6 +36,7 @@ const asItIs = (path: string): string => path;
 /** As in "is at most 400". `name` says what to call a field. */
 export function describeComparison({ op, value, other }: Comparison, name = asItIs): string {
   if (op === "exists") return value === false ? "is absent" : operatorWords.exists;
+  if (op === "eq" && other !== undefined) return `equals ${name(other)}`;
   const values = [value].flat().map((one) => (typeof one === "string" ? one : JSON.stringify(one)));
   // The start of a fingerprint is enough for a person to tell two apart.
   if (op === "fingerprint" && other === undefined)
