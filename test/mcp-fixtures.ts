@@ -34,7 +34,7 @@ export const examples = [
 ].map(([, text]) => text);
 
 export const textOf = ({ content }) => content.map(({ text }) => text).join("\n");
-export const allowAll = () => writeRule({ type: "mcp.*", stopAfter: { incident: "minor" } });
+export const allowAll = () => writeRule({ type: "mcp.*" });
 export const statuses = async () =>
   (await sql("SELECT status FROM proposals ORDER BY id")).map(({ status }) => status);
 
