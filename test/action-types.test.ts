@@ -319,3 +319,19 @@ test("a new label does not get round a rejection", async ({ agent, reviewer }) =
   expect((await propose("Wipe it all", "take2")).status).toBe("denied");
   expect((await propose("Keep it all", "take1")).status).toBe("pending");
 });
+
+test.for([
+  ["read", "pending"],
+  ["reversible", "unknown"],
+])(
+  "after an unknown outcome, a repeated call whose impact is %s is %s",
+  async ([impact, status], { agent, reviewer }) => {
+    await describeType({ type: refundAction.type, impact });
+    const first = await agent.propose();
+    expect((await agent.propose()).id).toBe(first.id);
+    await reviewer.approve(first);
+    await agent.redeem(first);
+    await agent.report(first, { status: "unknown" });
+    expect((await agent.propose()).status).toBe(status);
+  },
+);

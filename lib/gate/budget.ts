@@ -17,7 +17,8 @@ export interface Spent {
 
 export function windowsOf(rule: RuleDefinition, now: Date, targetKey: string | null): Window[] {
   return listOf(rule.budget).map(({ uses, limit, per, each }) => ({
-    ...{ uses, limit },
+    uses,
+    limit,
     since: per ? later(now, -(secondsIn(per) ?? 0)) : new Date(0),
     target: each ? targetKey : null,
   }));

@@ -81,7 +81,7 @@ export function admit(
       return loosens ? { refusal: otherPrerequisite } : { joins: earlier };
     }
     revisesId = earlier.proposal.id;
-  } else if (earlier && (isOpen(earlier.proposal.status) || awaitsRevision(earlier))) {
+  } else if (earlier && (isJoinable(earlier) || awaitsRevision(earlier))) {
     return { joins: earlier };
   }
   const refusal =
@@ -90,6 +90,11 @@ export function admit(
     paused(arrival) ??
     tooManyOpen(arrival);
   return refusal ? { refusal } : { admits: { ...draft, revisesId } };
+}
+
+/** Reading twice does no harm, so a read does not hang on another that is running or was lost. */
+function isJoinable({ proposal, actionType }: Snapshot): boolean {
+  return (actionType.impact === "read" ? isWaiting : isOpen)(proposal.status);
 }
 
 /** A call that polls without a key must learn of an edit, or it would ask for the old action again. */

@@ -76,13 +76,16 @@ export class Replay {
   trackOf(past: Past, { heldKey, keys, rules }: Inquiry): Track {
     const { createdAt: now, targetKey, marks, revisesId, actionKey } = past;
     const dayBefore = later(now, -day);
+    // With no prototype it is a plain table, which is much quicker for keys that never repeat.
+    const approved = Object.create(null) as Track["approved"];
+    for (const key of keys) approved[key] = this.largest(key, now);
     return {
       alreadyDone:
         this.done.get(actionKey)?.findLast((at) => at <= now && at > dayBefore) !== undefined,
       nearRejection: this.blocksOn([targetKey, ...marks], now).length > 0,
       lessened: this.answersOn([heldKey, revisesId], now).length > 0,
       revisedMode: this.allowed.get(revisesId) ?? null,
-      approved: Object.fromEntries(keys.map((key) => [key, this.largest(key, now)])),
+      approved,
       rules: Object.fromEntries(
         rules.map(({ id, windows }) => [
           id,
@@ -114,12 +117,13 @@ export class Replay {
   }
 
   private answersOn(keys: (string | null)[], now: Date): Lessened[] {
-    return keys
-      .flatMap((key) => this.answers.get(key) ?? [])
-      .filter(
-        ({ id, heldUntil }) =>
-          now < heldUntil && later(heldUntil, -holdSeconds) <= now && !this.allowed.has(id),
-      );
+    return keys.flatMap(
+      (key) =>
+        this.answers.get(key)?.filter(({ id, heldUntil }) => {
+          const left = heldUntil.getTime() - now.getTime();
+          return left > 0 && left <= holdSeconds * 1000 && !this.allowed.has(id);
+        }) ?? [],
+    );
   }
 
   private blocksOn(keys: (string | null)[], now: Date): Lessened[] {
