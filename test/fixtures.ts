@@ -11,8 +11,10 @@ import { operator } from "@/lib/platform/audit";
 import { closeRuntime, openRuntime } from "@/lib/platform/open-runtime";
 import { parse } from "@/lib/platform/parse";
 import { runtime } from "@/lib/platform/runtime";
+import { saveRoute } from "@/lib/policy/save-routes";
 import { saveRule } from "@/lib/policy/save-rules";
 import { decide } from "@/lib/proposals/decide";
+import { routeInput } from "@/lib/rules/route-input";
 import { ruleInput } from "@/lib/rules/rule-input";
 import { listen } from "@/server/http";
 import { createTestDatabase } from "./database";
@@ -88,6 +90,7 @@ export async function newPerson(name: string, roles: string[], teams: string[] =
     dryRun: answer("dry_run"),
     requestRevision: answer("request_revision"),
     edit: answer("edit"),
+    reroute: answer("reroute"),
   };
 }
 
@@ -110,6 +113,12 @@ export async function writeRule(definition: object, author = operator) {
   const saved = await saveRule(author, parse(ruleInput, rule));
   if (saved.mistakes) throw new Error(saved.mistakes.map(({ message }) => message).join(" "));
   return saved.value.rule;
+}
+
+export async function writeRoute(definition: object, author = operator) {
+  const saved = await saveRoute(author, parse(routeInput, { name: "large", ...definition }));
+  if (saved.mistakes) throw new Error(saved.mistakes.map(({ message }) => message).join(" "));
+  return saved.value.route;
 }
 
 export const test = base.extend<{

@@ -501,7 +501,7 @@ describe("outcomes", () => {
     await catchUpAgent((await setAgentOwner(operator, handover)).agentId);
 
     expect((await agent.get(granted)).status).toBe("revoked");
-    await expect(reviewer.approve(pending)).rejects.toThrow("no such proposal");
+    await expect(reviewer.approve(pending)).rejects.toThrow("not yours to decide");
     await heir.approve(pending);
     await reconcile(heir, { id: execution.id, status: "failed", note: "Not there." });
     expect((await agent.redeem(pending)).status).toBe(200);

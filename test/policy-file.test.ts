@@ -66,7 +66,15 @@ test.each(
       "5: r > name: This name is also listed on line 2",
     ],
     ["actiontypes: []", "1: actiontypes: This key is unknown"],
-    ["\nroutes: [{}]", "2: routes: This version of Countersign has no routes"],
+    ["routes:\n  - { name: r }", "2: r > team: Say who decides"],
+    [
+      "routes:\n  - { name: r, team: t, stepUp: true }",
+      "2: r > stepUp: This version of Countersign has no step-up",
+    ],
+    [
+      "routes:\n  - { name: r, person: a@example.com, approvals: 2 }",
+      "2: r > approvals: One person can give only one",
+    ],
     ["", "1: This is not a policy"],
     ["```yaml\nactionTypes: []\n```", "1: This line is a Markdown fence"],
     ['// Ours\n{\n"actionTypes": []}', "1: A comment starts with #"],

@@ -12,7 +12,7 @@ import { operate } from "../open-installation";
 import { print, reasonOf, tell } from "../print";
 
 export const policyCommand = new Command("policy").description(
-  "keep action types and rules in a file",
+  "keep action types, rules and routes in a file",
 );
 
 policyCommand
@@ -22,12 +22,20 @@ policyCommand
   .action(async (name: string, { dryRun }: { dryRun?: boolean }) => {
     const file = await open(name);
     await operate(async () => {
-      const { actionTypes, rules, cautions } = await applyPolicy(operator, file, { dryRun });
+      const { actionTypes, rules, routes, cautions } = await applyPolicy(operator, file, {
+        dryRun,
+      });
       const plans = [
         ...actionTypes.map((plan) => ({ ...plan, title: plan.type, remark: "" })),
         ...rules.map(({ rule, ...plan }) => ({
           ...{ ...plan, rule, title: `rule ${rule.name}`, version: rule.version },
           remark: remarkOn(rule),
+        })),
+        ...routes.map((plan) => ({
+          ...plan,
+          title: `route ${plan.route.name}`,
+          version: plan.route.version,
+          remark: "",
         })),
       ];
       for (const plan of plans) {
@@ -36,7 +44,7 @@ policyCommand
         if (dryRun) for (const line of diffOf(plan)) print(`  ${line}`);
       }
       for (const caution of cautions) tell(caution);
-      if (plans.length === 0) tell(`${name} lists no action types and no rules.`);
+      if (plans.length === 0) tell(`${name} lists no action types, rules or routes.`);
       if (dryRun) tell("This was a dry run. Nothing was changed.");
     });
   });

@@ -7,6 +7,7 @@ import { passwordLink } from "@/lib/people/links";
 import { addPerson, disablePerson, listPeople, updatePerson } from "@/lib/people/manage-people";
 import { operator } from "@/lib/platform/audit";
 import { Fault } from "@/lib/platform/fault";
+import { catchUpUnused } from "@/lib/proposals/catch-up-overdue";
 import { operate } from "../open-installation";
 import { print, printTable, tell } from "../print";
 
@@ -39,6 +40,7 @@ userCommand
         password,
       });
       tell(`Added ${email}.`);
+      await catchUpUnused();
       if (password === undefined) await printPasswordLink(email);
     });
   });
@@ -76,6 +78,7 @@ userCommand
     const changes = await readChanges(options);
     await operate(async () => {
       await updatePerson(operator, { email, roles: options.role, ...changes });
+      await catchUpUnused();
       tell(`Updated ${email}.`);
     });
   });
@@ -91,6 +94,7 @@ userCommand
   .action((email: string) =>
     operate(async () => {
       await disablePerson(operator, email);
+      await catchUpUnused();
       for (const { name, owner } of await listAgents(operator)) {
         if (owner === email.trim().toLowerCase())
           tell(`${name} needs a new owner: countersign agent set-owner ${name} OWNER`);

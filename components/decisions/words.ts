@@ -17,5 +17,6 @@ export const decisionWords: Record<
     done: "Revision requested",
   },
   edit: { name: "Edit", key: "e", confirm: "Confirm changes", done: "Edited" },
+  reroute: { name: "Reroute", key: "o", confirm: "Confirm new reviewers", done: "Rerouted" },
   revoke: { name: "Revoke", key: "x", confirm: "Confirm revocation", done: "Revoked" },
 };

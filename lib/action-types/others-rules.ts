@@ -6,7 +6,7 @@ import type { Transaction } from "@/lib/platform/audit";
 import { Fault } from "@/lib/platform/fault";
 import { mayEdit, type Author } from "./owners";
 
-function escapes(rule: RuleDefinition, before: Definition, after: Definition): boolean {
+function escapes(rule: Partial<RuleDefinition>, before: Definition, after: Definition): boolean {
   if (rule.effect === "allow" || rule.enabled === false || !selectsType(rule, before, true))
     return false;
   const conditions = [...(rule.when ?? []), ...(rule.unless ?? [])];
@@ -16,7 +16,7 @@ function escapes(rule: RuleDefinition, before: Definition, after: Definition): b
   );
 }
 
-/** Rules go by a type's tags, impact and fields, so editing those could waive somebody else's. */
+/** Rules and routes go by a type's tags, impact and fields, so editing those could waive somebody else's. */
 export async function requireOthersRulesKept(
   tx: Transaction,
   author: Author,
@@ -27,8 +27,12 @@ export async function requireOthersRulesKept(
     distinct: "ruleId",
     orderBy: { version: "desc" },
   });
-  for (const { ownerId, definition } of latest) {
-    const rule = JSON.parse(definition) as RuleDefinition; // It was checked before it was stored.
+  const routes = await tx.routeVersion.findMany({ distinct: "name", orderBy: { version: "desc" } });
+  for (const { ownerId, definition } of [
+    ...latest,
+    ...routes.map((one) => ({ ...one, ownerId: null })),
+  ]) {
+    const rule = JSON.parse(definition) as Partial<RuleDefinition> & { name: string }; // It was checked before it was stored.
     const found = changes.find(({ after, before = { type: after.type } }) =>
       escapes(rule, before, after),
     );
@@ -36,7 +40,7 @@ export async function requireOthersRulesKept(
     const { type } = found.after;
     throw new Fault(
       "forbidden",
-      `This would take ${type} out of the reach of the rule ${rule.name}, which is not yours. Ask an admin to make the change.`,
+      `This would take ${type} out of the reach of the ${rule.effect ? "rule" : "route"} ${rule.name}, which is not yours. Ask an admin to make the change.`,
       { type },
     );
   }

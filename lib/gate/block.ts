@@ -1,9 +1,10 @@
 import type { Action } from "./action";
 import { without, type Definition } from "./action-type";
-import { mayRevoke, type Standing } from "./authority";
+import type { Standing } from "./authority";
 import type { Feedback } from "./content";
 import { identifiersOf, spelling } from "./identifiers";
 import { keyOf, paramsKeyOf } from "./key";
+import { mayRevoke } from "./routing";
 import type { Snapshot, Surroundings } from "./snapshot";
 import { amend, refuse, type Verdict } from "./verdict";
 
@@ -56,7 +57,7 @@ export function isBlocking({ proposal, now }: Snapshot): boolean {
 }
 
 export function liftBlock(s: Snapshot, person: Standing): Verdict {
-  if (!mayRevoke(person, s.agent)) {
+  if (!mayRevoke(person, s)) {
     return refuse("forbidden", "Only its reviewers and the agent's owner can lift this block.");
   }
   if (!isBlocking(s)) return refuse("conflict", "This proposal blocks nothing now.");

@@ -1,9 +1,10 @@
-import { requirementsOf, satisfied } from "./authority";
 import { blockedFeedback } from "./block";
 import { canonical } from "./json";
 import { offeredScope } from "./offer";
 import { overruling } from "./overrule";
 import { isGranted, isOpen, isWaiting } from "./proposal";
+import { requirementsOf, routingOf, type Routing } from "./routing";
+import { satisfied } from "./seats";
 import type { Snapshot } from "./snapshot";
 import { amend, become, end, type Change } from "./verdict";
 
@@ -84,19 +85,19 @@ function orphaned(s: Snapshot): Change | undefined {
 
 function unauthorised(s: Snapshot): Change | undefined {
   const { status, ruleId } = s.proposal;
-  if (!isGranted(status) || ruleId || satisfied(s.agent, s.approvers)) return undefined;
+  if (!isGranted(status) || ruleId || satisfied(requirementsOf(s), s.approvers)) return undefined;
   const message =
-    "The person who approved this no longer has the authority to, so nothing ran. Propose it again, with a new key.";
+    "Those who approved this no longer have the authority to, so nothing ran. Propose it again, with a new key.";
   return end(s, "revoked", "authority_lost", message);
 }
 
 function rerouted(s: Snapshot): Change | undefined {
-  const requirements = requirementsOf(s.agent);
-  if (
-    s.proposal.status !== "pending" ||
-    canonical(requirements) === canonical(s.proposal.requirements)
-  )
-    return undefined;
-  const audience = requirements.map(({ from }) => from);
-  return { event: "proposal.rerouted", proposal: amend(s, { requirements, audience }) };
+  if (s.proposal.status !== "pending") return undefined;
+  const routing = routingOf(s);
+  const stored = Object.keys(routing).map((key) => s.proposal[key as keyof Routing]);
+  if (canonical(Object.values(routing)) === canonical(stored)) return undefined;
+  const { escalatesAt } = s.proposal;
+  const code =
+    escalatesAt && escalatesAt <= s.now ? "escalated" : routing.stuck ? "nobody_can_decide" : null;
+  return { event: "proposal.rerouted", data: { code }, proposal: amend(s, routing) };
 }

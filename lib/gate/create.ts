@@ -1,4 +1,3 @@
-import { requirementsOf } from "./authority";
 import { blockedFeedback } from "./block";
 import { whyOrphaned } from "./catch-up";
 import { defaultReviewSeconds, later, secondsIn } from "./clocks";
@@ -9,6 +8,7 @@ import { isOpen, type Draft, type Proposal } from "./proposal";
 import type { Submission } from "./propose";
 import { redeem } from "./redeem";
 import { unmetCondition } from "./requires";
+import { routingOf } from "./routing";
 import type { Allowance, Ruling } from "./ruling";
 import { scopeOf } from "./scope";
 import { sentenceOf } from "./sentence";
@@ -50,7 +50,7 @@ export function create(
     data: rule
       ? { code, ruleId: rule.ruleId, ruleVersion: rule.version }
       : { code, blockedBy: arrival.blocker?.id ?? null },
-    proposal: { ...proposal, status, deadline: null, endedAt: arrival.now },
+    proposal: { ...proposal, status, deadline: null, escalatesAt: null, endedAt: arrival.now },
     content: { ...creation.content, findings: rule ? ruling.findings : undefined },
   };
 }
@@ -68,14 +68,17 @@ function denial(arrival: Arrival, submission: Submission, ruling: Ruling): Feedb
   return { code: "requires_unmet", reasons: [], message };
 }
 
-function pending(arrival: Arrival, draft: Draft, { expiresInSeconds }: Submission): Proposal {
+function pending(arrival: Arrival, draft: Draft, submission: Submission): Proposal {
   const { now, lastTurn, actionType } = arrival;
-  const requirements = requirementsOf(arrival.agent);
+  const { expiresInSeconds } = submission;
+  const basis = { createdAt: now, inherits: arrival.inherits ?? [], assignments: [], audience: [] };
+  const unanswered = { proposal: basis, content: { request: submission }, approvers: [] };
   const reviewSeconds = secondsIn(actionType.reviewWithin) ?? defaultReviewSeconds;
   const expiresAt = later(now, Math.min(expiresInSeconds ?? Infinity, reviewSeconds));
   return {
     ...draft,
-    createdAt: now,
+    ...basis,
+    ...routingOf({ ...arrival, ...unanswered, todaysType: actionType }),
     expiresAt,
     generation: (arrival.latest?.generation ?? 0) + 1,
     turnsBefore: lastTurn ? lastTurn.turn - Number(isOpen(lastTurn.status)) : 0,
@@ -85,9 +88,8 @@ function pending(arrival: Arrival, draft: Draft, { expiresInSeconds }: Submissio
     version: 1,
     status: "pending",
     narrowed: false,
-    requirements,
-    audience: requirements.map(({ from }) => from),
     approvals: [],
+    grantSeconds: null,
     deadline: expiresAt,
     grantExpiresAt: null,
     attemptKey: null,

@@ -1,5 +1,5 @@
 import type { Mode } from "./action";
-import { mayDecide, mayRevoke, type Standing } from "./authority";
+import type { Standing } from "./authority";
 import { blockMarksOf, type BlockScope } from "./block";
 import { blockSeconds, holdSeconds, later } from "./clocks";
 import { reasons as reasonText, type Feedback, type Reason } from "./content";
@@ -11,9 +11,12 @@ import { heldKeyOf } from "./identity";
 import type { JsonObject } from "./json";
 import { narrowed, type Narrowing } from "./narrow";
 import { offeredScope } from "./offer";
-import { isGranted } from "./proposal";
+import { isGranted, type Assignment } from "./proposal";
 import { unmetCondition } from "./requires";
+import { reroute } from "./reroute";
+import { mayDecide, mayRevoke, requirementsOf } from "./routing";
 import { denialAmong } from "./ruling";
+import { qualifies, satisfied } from "./seats";
 import type { Snapshot } from "./snapshot";
 import { become, refuse, type Verdict } from "./verdict";
 
@@ -27,6 +30,7 @@ export type Decision = {
   | { kind: "approve" | "draft_only" | "dry_run" | "request_revision" | "revoke" }
   | ({ kind: "narrow" } & Narrowing)
   | { kind: "edit"; edits: Edit[] }
+  | ({ kind: "reroute" } & Omit<Assignment, "byAdmin">)
   | { kind: "reject"; block?: BlockScope }
 );
 
@@ -45,10 +49,11 @@ export function decide(s: Snapshot, person: Standing, decision: Decision): Verdi
   const { change, refusal } = effectOf(s, person, decision);
   if (!change) return { refusal };
   const { kind, digest, note, reasons = [] } = decision;
-  const hold = kind !== "approve" && {
-    heldKey: heldKeyOf(s.content.request.action, s.actionType),
-    heldUntil: later(s.now, holdSeconds),
-  };
+  const hold = kind !== "approve" &&
+    kind !== "reroute" && {
+      heldKey: heldKeyOf(s.content.request.action, s.actionType),
+      heldUntil: later(s.now, holdSeconds),
+    };
   return {
     change: {
       ...change,
@@ -70,15 +75,24 @@ export function whyNotMode(
   return "The agent's tool has no dry run. Its developer can add a dryRun handler.";
 }
 
+export function whyNotDecide(s: Snapshot, person: Standing): string | undefined {
+  if (mayDecide(person, s)) return undefined;
+  const requirements = requirementsOf(s);
+  if (requirements.some((one) => qualifies(person, one)))
+    return "This proposal has been rerouted to someone else.";
+  return requirements.some((one) => qualifies(person, { ...one, barred: [] }))
+    ? "Its route needs four eyes, so neither the agent's owner nor the person acted for can decide it."
+    : "This proposal is not yours to decide. That takes the reviewer role, and being one of those that it is routed to.";
+}
+
 function objectionToAnswer(s: Snapshot, person: Standing): Verdict | undefined {
-  if (!mayDecide(person, s.agent)) {
-    return refuse("forbidden", "This proposal is not yours to decide. Ask the agent's owner.");
-  }
+  const why = whyNotDecide(s, person);
+  if (why) return refuse("forbidden", why);
   return s.proposal.status === "pending" ? undefined : alreadyOver(s);
 }
 
 function objectionToRevoke(s: Snapshot, person: Standing): Verdict | undefined {
-  if (!mayRevoke(person, s.agent)) {
+  if (!mayRevoke(person, s)) {
     return refuse("forbidden", "Only its reviewers and the agent's owner can revoke this grant.");
   }
   if (s.proposal.redeemedAt) {
@@ -105,7 +119,14 @@ function effectOf(s: Snapshot, person: Standing, decision: Decision): Verdict {
   const consent = { ...decision, person };
   switch (decision.kind) {
     case "approve":
-      return { change: approve(s, consent) };
+      return s.proposal.approvals.includes(person.id) && !satisfied(requirementsOf(s), s.approvers)
+        ? refuse(
+            "conflict",
+            "You have already approved this, and that counts once. It waits for someone else.",
+          )
+        : { change: approve(s, consent) };
+    case "reroute":
+      return reroute(s, person, decision);
     case "narrow":
       return ifSound(s, narrowed(s.actionType, offeredScope(s), decision), (params) => ({
         change: offerLess(s, { params }, consent),

@@ -1,6 +1,6 @@
 import type { Mode } from "./action";
 import { approvedValuesOf } from "./approved-values";
-import { satisfied, type Standing } from "./authority";
+import type { Standing } from "./authority";
 import { defaultGrantSeconds, later, secondsIn } from "./clocks";
 import type { Feedback } from "./content";
 import { describeDifferences } from "./differences";
@@ -9,8 +9,10 @@ import { digestOf } from "./identity";
 import type { JsonObject } from "./json";
 import { offeredAction, offeredScope } from "./offer";
 import type { Proposal, Status } from "./proposal";
+import { requirementsOf, routingOf, withApprovers } from "./routing";
 import type { Allowance } from "./ruling";
 import { scopeOf } from "./scope";
+import { satisfied } from "./seats";
 import { sentenceOf } from "./sentence";
 import type { Snapshot } from "./snapshot";
 import { amend, become, type Change } from "./verdict";
@@ -27,17 +29,22 @@ export function grantSecondsOf({ actionType }: Pick<Snapshot, "actionType">): nu
 
 /** Counts one person's approval of the offer, and grants it if that is enough. */
 export function approve(s: Snapshot, { person, grantSeconds, note }: Consent): Change {
-  const approvers = [...s.approvers.filter(({ id }) => id !== person.id), person];
+  const approvers = withApprovers(s, [person]);
   const approvals = approvers.map(({ id }) => id);
-  if (!satisfied(s.agent, approvers)) {
-    return { event: "approval.recorded", proposal: amend(s, { approvals }) };
+  const chosen = Math.min(grantSeconds ?? grantSecondsOf(s), s.proposal.grantSeconds ?? Infinity);
+  if (!satisfied(requirementsOf(s), approvers)) {
+    const routing = routingOf({ ...s, approvers });
+    return {
+      event: "approval.recorded",
+      proposal: amend(s, { ...routing, approvals, grantSeconds: chosen }),
+    };
   }
   const values =
     s.proposal.mode === "live"
       ? approvedValuesOf(s.proposal.agentId, s.actionType, offeredScope(s))
       : [];
   return {
-    ...grant(s, { approvals }, { by: "A reviewer", grantSeconds, note }),
+    ...grant(s, { approvals }, { by: "A reviewer", grantSeconds: chosen, note }),
     approvedValues: values,
   };
 }
@@ -81,7 +88,13 @@ export function offerLess(
   const content = { ...s.content, offer };
   const action = offeredAction({ content });
   const digest = digestOf(s.proposal.agentId, s.actionType, { action, facts, mode });
-  const proposal = { ...s.proposal, mode, digest, narrowed: offer !== undefined };
+  const proposal = {
+    ...s.proposal,
+    mode,
+    digest,
+    narrowed: offer !== undefined,
+    grantSeconds: null,
+  };
   const change = approve({ ...s, proposal, content, approvers: [] }, consent);
   if ("mode" in less) return change;
   const sentence = sentenceOf(s.actionType, scopeOf({ action, facts }));

@@ -1,4 +1,5 @@
-import { impactOf, type Definition } from "./action-type";
+import { impactOf, type ActionType, type Definition } from "./action-type";
+import type { AgentStanding } from "./authority";
 
 import { not, type Truth } from "./condition";
 import type { Condition } from "./condition-words";
@@ -6,6 +7,13 @@ import type { Condition } from "./condition-words";
 import { listOf, type Match, type OneOrMore } from "./rule";
 import type { Scope } from "./scope";
 import { pinsOf, truthOf } from "./truth";
+
+/** Who is calling what, and when. */
+export interface Occasion {
+  now: Date;
+  agent: AgentStanding;
+  actionType: ActionType;
+}
 
 /** One thing that must be true of an action for a rule to apply. */
 export interface Test {

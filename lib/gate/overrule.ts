@@ -1,7 +1,8 @@
 import type { Feedback } from "./content";
+import { routesOf } from "./routing";
 import { noStrikes, type Finding } from "./rule";
 import type { Matched } from "./rulebook";
-import { denialAmong, objectionsAmong, whyNotAllowed } from "./ruling";
+import { denialAmong, objectionsAmong, whyNotAllowed, whyRouted } from "./ruling";
 import type { Scope } from "./scope";
 import type { Snapshot } from "./snapshot";
 import { become, end, type Change } from "./verdict";
@@ -47,6 +48,7 @@ function whyWithdrawn(s: Snapshot, matches: Matched[], scope: Scope): string | u
   const why = !matched
     ? "its conditions do not hold any more"
     : (whyNotAllowed(matched, s, scope, s.strikes ?? noStrikes) ??
+      whyRouted([...routesOf(s), ...s.rulebook.routebook.matching(s, scope)]) ??
       (matched.rule.version === ruleVersion ? undefined : "it has been changed"));
   if (!why) return objectionsAmong(matches, s)[0]?.message;
   return `The rule ${s.rulebook.find(ruleId)?.name ?? ""} no longer allows this, because ${why}.`;

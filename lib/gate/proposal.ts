@@ -1,6 +1,7 @@
 import type { Mode } from "./action";
-import type { Requirement } from "./authority";
+
 import type { Recovery, Severity } from "./incident-words";
+import type { Requirement } from "./seats";
 
 export const grantedStatuses = ["approved", "narrowed", "dry_run_only", "draft_only"] as const;
 export const settledStatuses = ["succeeded", "failed", "partial"] as const;
@@ -45,6 +46,14 @@ export interface Draft {
   digest: string;
 }
 
+/** The people who are to fill a requirement's remaining seats. */
+export interface Assignment {
+  route: string | null;
+  to: string[];
+  /** An admin named them because nobody else could, so they need not be in the route's team. */
+  byAdmin?: boolean;
+}
+
 /** One grant gives one execution, so a proposal, its grant and its execution are one record. */
 export interface Proposal extends Draft {
   createdAt: Date;
@@ -54,6 +63,8 @@ export interface Proposal extends Draft {
   generation: number;
   /** How many executions of this effect had been settled when the proposal was made. */
   turnsBefore: number;
+  /** The routes of a proposal that a reviewer edited into this one. */
+  inherits: string[];
   /** The rule that granted it, and what it adds to that rule's budgets. */
   ruleId: string | null;
   ruleVersion: number | null;
@@ -66,8 +77,17 @@ export interface Proposal extends Draft {
   requirements: Requirement[];
   /** The people and teams that it is or was routed to. */
   audience: string[];
+  /** While it is pending, it is in the inbox of those `awaiting` names, apart from the `excused`. */
+  awaiting: string[];
+  excused: string[];
+  /** Nobody could give the approvals that it needs. */
+  stuck: boolean;
+  escalatesAt: Date | null;
+  assignments: Assignment[];
   /** The people whose approvals count towards the grant. */
   approvals: string[];
+  /** The shortest life that one of them has given the grant. */
+  grantSeconds: number | null;
   /** The end of whichever clock is running: the review's, the grant's or the lease's. */
   deadline: Date | null;
   grantExpiresAt: Date | null;

@@ -1,4 +1,5 @@
-import { mayDecide, type Standing } from "./authority";
+import type { Standing } from "./authority";
+import { mayDecide } from "./routing";
 import type { Snapshot } from "./snapshot";
 import { refuse, type Verdict } from "./verdict";
 
@@ -7,7 +8,7 @@ export type RestrictedPart = { evidence: number } | { field: string };
 
 /** Restricted content opens only for the proposal's reviewers, and each opening is on record. */
 export function reveal(s: Snapshot, person: Standing, part: RestrictedPart): Verdict {
-  if (!mayDecide(person, s.agent)) {
+  if (!mayDecide(person, s)) {
     return refuse("forbidden", "Only this proposal's reviewers can open restricted content.");
   }
   return { change: { event: "content.opened", data: part } };

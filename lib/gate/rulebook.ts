@@ -1,17 +1,10 @@
 import { modes } from "./action";
-import type { ActionType } from "./action-type";
-import type { AgentStanding } from "./authority";
+
 import type { Truth } from "./condition";
-import { outcomeOf, selects, testsOf, type Test } from "./match";
+import { outcomeOf, selects, testsOf, type Occasion, type Test } from "./match";
+import { routebookOf, type Routebook } from "./route";
 import { effects, lapseOf, noStrikes, type Rule } from "./rule";
 import type { Scope } from "./scope";
-
-/** Who is calling what, and when. */
-export interface Occasion {
-  now: Date;
-  agent: AgentStanding;
-  actionType: ActionType;
-}
 
 /** A rule that is about this agent, type and environment. */
 export interface Candidate {
@@ -28,6 +21,8 @@ export interface Matched {
 /** A set of rules, ready to be asked. Answers come as the rules rank: deny, ask, allow. */
 export interface Rulebook {
   rules: Rule[];
+  /** The routes that stand with them. */
+  routebook: Routebook;
   find: (id: string | null) => Rule | undefined;
   candidates: (occasion: Occasion, environment: string) => Candidate[];
   /** It leaves out rules that no longer ask or deny. Those that no longer allow are worth telling. */
@@ -42,7 +37,7 @@ const byRank = (a: Rule, b: Rule): number =>
   modes.indexOf(a.mode ?? "live") - modes.indexOf(b.mode ?? "live") ||
   (a.name < b.name ? -1 : 1);
 
-export function rulebookOf(unranked: Rule[]): Rulebook {
+export function rulebookOf(unranked: Rule[], routebook = routebookOf([], [])): Rulebook {
   const rules = unranked.toSorted(byRank);
   const byId = new Map<string | null, Rule>(rules.map((rule) => [rule.id, rule]));
   const remembered = new Map<string, Candidate[]>();
@@ -75,5 +70,5 @@ export function rulebookOf(unranked: Rule[]): Rulebook {
     return found;
   }
 
-  return { rules, find: (id) => byId.get(id), candidates, matches };
+  return { rules, routebook, find: (id) => byId.get(id), candidates, matches };
 }

@@ -1,13 +1,14 @@
 import Big from "big.js";
 import { impactOf, nameOf } from "./action-type";
 import { amountKeyOf, destinationsOf, fixesDestination, type Destination } from "./approved-values";
-
 import { overrun, shareOf, windowsOf, type Window } from "./budget";
 import type { Request } from "./content";
 import { decimalOf } from "./decimal";
 import { heldKeyOf } from "./identity";
+import type { Occasion } from "./match";
 import { valueAt } from "./path";
 import type { Draft } from "./proposal";
+import type { Route } from "./route";
 import {
   answersFor,
   lapseOf,
@@ -18,7 +19,7 @@ import {
   type Strikes,
 } from "./rule";
 import { describeLapse, describeOverrun, describeTest } from "./rule-words";
-import type { Matched, Occasion, Rulebook } from "./rulebook";
+import type { Matched, Rulebook } from "./rulebook";
 import { scopeOf, type Scope } from "./scope";
 import { whyTooWide } from "./too-wide";
 import type { Inquiry, Track } from "./track";
@@ -96,6 +97,12 @@ export function whyNotAllowed(
   return whyTooWide(rule, actionType, scope);
 }
 
+/** No rule allows what a route sends to people, unless that route says that one may. */
+export function whyRouted(routes: Route[]): string | undefined {
+  const route = routes.find(({ allowRules }) => !allowRules);
+  return route && `the route ${route.name} sends it to people`;
+}
+
 /** Deny beats ask, ask beats allow, and with no match or any doubt a person is asked. */
 export function hear(c: Case): Hearing {
   const scope = scopeOf(c.request);
@@ -105,6 +112,7 @@ export function hear(c: Case): Hearing {
   const objections = objectionsAmong(matches, c);
   if (objections.length > 0) return { findings: objections };
 
+  const routed = whyRouted(c.rulebook.routebook.matching(c, scope));
   const hopeful: Rule[] = [];
   const setAside: Finding[] = [];
   for (const matched of matches) {
@@ -113,7 +121,7 @@ export function hear(c: Case): Hearing {
     const lacksMode = rule.mode === "dry_run" && !c.request.modes.includes("dry_run");
     const why = lacksMode
       ? "it allows a dry run, and the tool has none"
-      : whyNotAllowed(matched, c, scope);
+      : (whyNotAllowed(matched, c, scope) ?? routed);
     if (!why) hopeful.push(rule);
     else if (setAside.length < mostFindings) setAside.push(held(rule, why));
   }

@@ -48,5 +48,7 @@ export interface Arrival extends Surroundings {
   twinId: string | null;
   /** Whether `revisesId` names a proposal of this agent. */
   revisable: boolean;
+  /** The routes that come with revising it. */
+  inherits: string[] | null;
   openCount: number;
 }

@@ -32,6 +32,7 @@ export type DecisionKind =
   | "dry_run"
   | "request_revision"
   | "edit"
+  | "reroute"
   | "reject"
   | "revoke";
 
@@ -90,7 +91,7 @@ export function become(s: Snapshot, status: Status, changes: Partial<Proposal> =
   return {
     event: `proposal.${status}`,
     strike: strikes[status],
-    proposal: amend(s, { status, deadline: null, endedAt, ...changes }),
+    proposal: amend(s, { status, deadline: null, escalatesAt: null, endedAt, ...changes }),
   };
 }
 

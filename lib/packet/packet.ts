@@ -1,7 +1,7 @@
 import { mayEdit, mayReadActionTypes } from "@/lib/action-types/owners";
 import { definitionOf, latestVersion } from "@/lib/action-types/versions";
 import { without, type Definition } from "@/lib/gate/action-type";
-import { mayDecide, mayRevoke, owns } from "@/lib/gate/authority";
+import { owns } from "@/lib/gate/authority";
 import { isBlocking } from "@/lib/gate/block";
 import type { Claims, Content, Outcome, Request } from "@/lib/gate/content";
 import { whyNotMode } from "@/lib/gate/decide";
@@ -9,6 +9,7 @@ import { grantSecondsOf } from "@/lib/gate/grant";
 import { identifiersOf } from "@/lib/gate/identifiers";
 import { offeredAction, offeredScope } from "@/lib/gate/offer";
 import type { Proposal } from "@/lib/gate/proposal";
+import { mayDecide, mayRevoke } from "@/lib/gate/routing";
 import { scopeOf } from "@/lib/gate/scope";
 import { withSecretsOf } from "@/lib/gate/secrets";
 import type { Snapshot } from "@/lib/gate/snapshot";
@@ -118,8 +119,8 @@ export async function loadPacket(viewer: Viewer, id: string): Promise<Packet> {
     blocking: isBlocking(s),
     grantSeconds: grantSecondsOf(s),
     may: {
-      decide: mayDecide(viewer, agent),
-      revoke: mayRevoke(viewer, agent),
+      decide: mayDecide(viewer, s),
+      revoke: mayRevoke(viewer, s),
       reconcile: owns(viewer, agent),
       describe: owns(viewer, agent) || viewer.roles.includes("admin"),
       openRules: mayReadActionTypes(viewer),

@@ -1,5 +1,5 @@
 import type { Role, Standing } from "@/lib/gate/authority";
-import type { Actor, PersonActor } from "@/lib/platform/audit";
+import type { Actor, PersonActor, Transaction } from "@/lib/platform/audit";
 import { Fault } from "@/lib/platform/fault";
 import type { Prisma } from "@/lib/platform/generated/client";
 import { runtime } from "@/lib/platform/runtime";
@@ -24,4 +24,20 @@ export function requireRole(actor: Manager, ...anyOf: Role[]): void {
   if (actor.kind === "operator") return;
   if (actor.kind === "person" && anyOf.some((role) => actor.roles.includes(role))) return;
   throw new Fault("forbidden", `This needs the ${anyOf.join(" or ")} role. Ask an admin for it.`);
+}
+
+/** Everyone who is not disabled, and has one of these roles. */
+export async function activePeople(
+  anyOf: Role[],
+  db: Transaction = runtime().db,
+): Promise<(Standing & { email: string })[]> {
+  const people = await db.person.findMany({
+    where: { disabledAt: null, roles: { hasSome: anyOf } },
+    select: { id: true, name: true, email: true, roles: true, memberships: true },
+    orderBy: { id: "asc" },
+  });
+  return people.map(({ memberships, ...person }) => ({
+    ...person,
+    teams: memberships.map(({ teamId }) => teamId),
+  }));
 }

@@ -13,6 +13,7 @@ import { scopeOf } from "@/lib/gate/scope";
 import type { Viewer } from "@/lib/people/standing";
 import { databaseTime } from "@/lib/platform/audit";
 import { runtime } from "@/lib/platform/runtime";
+import { loadRoutebook } from "@/lib/rules/routebook";
 import { loadRules } from "@/lib/rules/rulebook";
 import { count, emptyTally, type Tally } from "./backtest-tally";
 import { approvalsOf, lessenedSince, periodOf, type PastRow } from "./past";
@@ -90,7 +91,10 @@ async function rulebookWith(draft: Rule, now: Date): Promise<Rulebook> {
   const others = (await loadRules()).filter(
     (rule) => rule.name !== draft.name && !lapseOf(rule, stopped.get(rule.id) ?? noStrikes, now),
   );
-  return rulebookOf([...others, { ...draft, enabled: true, expires: undefined, reviewedAt: now }]);
+  return rulebookOf(
+    [...others, { ...draft, enabled: true, expires: undefined, reviewedAt: now }],
+    await loadRoutebook(),
+  );
 }
 
 async function todaysTypes(): Promise<Map<string, ActionType>> {

@@ -3,28 +3,24 @@ import { definitionInput, type DefinitionInput } from "@/lib/action-types/defini
 import { check, type Mistake } from "@/lib/action-types/mistakes";
 import { readDocument, type LocatedMistake } from "@/lib/action-types/read-document";
 import { valueAt, type Steps } from "@/lib/gate/path";
+import type { RouteDefinition } from "@/lib/gate/route";
 import { Fault } from "@/lib/platform/fault";
+import { routeInput } from "@/lib/rules/route-input";
 import { ruleInput, type RuleInput } from "@/lib/rules/rule-input";
 
 export const largestPolicyBytes = 4 * 1024 * 1024;
 const mostMistakes = 20;
 
-const none = (things: string): z.ZodType =>
-  z.custom(
-    (given) => given === null || (Array.isArray(given) && given.length === 0),
-    `This version of Countersign has no ${things}. Remove them, or leave the list empty`,
-  );
-
 const policyInput = z.strictObject(
   {
     actionTypes: z.array(definitionInput).max(1000).nullish(),
     rules: z.array(ruleInput).max(10_000).nullish(),
-    routes: none("routes").optional(),
+    routes: z.array(routeInput).max(1000).nullish(),
   },
   {
     error: ({ code }) =>
       code === "invalid_type"
-        ? "This is not a policy. Start it with `actionTypes:` or `rules:`, and list them below that"
+        ? "This is not a policy. Start it with `actionTypes:`, `rules:` or `routes:`, and list them below that"
         : undefined,
   },
 );
@@ -37,6 +33,7 @@ export interface PolicyFile {
 export interface Policy {
   actionTypes: DefinitionInput[];
   rules: RuleInput[];
+  routes: RouteDefinition[];
   /** A refusal that says where in the file each mistake is. */
   faultOf: (mistakes: Mistake[]) => Fault;
 }
@@ -62,6 +59,7 @@ export function readPolicy(file: PolicyFile): Policy {
   if ("mistakes" in checked) throw faultOf(checked.mistakes);
   const actionTypes = checked.value.actionTypes ?? [];
   const rules = checked.value.rules ?? [];
+  const routes = checked.value.routes ?? [];
   const repeats = (list: string, key: string, names: string[]): Mistake[] => {
     const firsts = new Map(names.map((name, index) => [name, index] as const).toReversed());
     return names.flatMap((name, index) => {
@@ -82,9 +80,14 @@ export function readPolicy(file: PolicyFile): Policy {
       "name",
       rules.map(({ name }) => name),
     ),
+    ...repeats(
+      "routes",
+      "name",
+      routes.map(({ name }) => name),
+    ),
   ];
   if (repeated.length > 0) throw faultOf(repeated);
-  return { actionTypes, rules, faultOf };
+  return { actionTypes, rules, routes, faultOf };
 }
 
 function textOf({ name, bytes }: PolicyFile): string {
@@ -100,7 +103,7 @@ function textOf({ name, bytes }: PolicyFile): string {
 
 /** As in "billing.refund > fields > params.amount > show". People count a list from 1. */
 function placeOf(path: Steps, policy: unknown): string {
-  const name = valueAt(policy, [...path.slice(0, 2), path[0] === "rules" ? "name" : "type"]);
+  const name = valueAt(policy, [...path.slice(0, 2), path[0] === "actionTypes" ? "type" : "name"]);
   // One value may stand where a list could, and is then no "item 1".
   const written = path.filter(
     (step, depth) =>

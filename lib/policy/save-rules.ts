@@ -6,6 +6,7 @@ import { catchUpUnused } from "@/lib/proposals/catch-up-overdue";
 import { loadSetting, planRule, type RulePlan, type RuleRevision } from "@/lib/rules/plan";
 import { recountShares } from "@/lib/rules/recount";
 import { storeEnabled, storeRules } from "@/lib/rules/store";
+import { allChecked, theOnly } from "./all-checked";
 
 /** Stores all that differ, or none. A mistake's path starts with its revision's index. */
 export async function reviseRules(
@@ -16,14 +17,9 @@ export async function reviseRules(
 ): Promise<Checked<RulePlan[]>> {
   await takeTurn(tx);
   const setting = await loadSetting(tx);
-  const checked = revisions.map((revision) => planRule(author, revision, setting));
-  const mistakes = checked.flatMap((one, index) =>
-    "mistakes" in one
-      ? one.mistakes.map(({ path, message }) => ({ path: [index, ...path], message }))
-      : [],
-  );
-  if (mistakes.length > 0) return { mistakes };
-  const plans = checked.flatMap((one) => ("value" in one ? one.value : []));
+  const checked = allChecked(revisions.map((revision) => planRule(author, revision, setting)));
+  if ("mistakes" in checked) return checked;
+  const plans = checked.value;
   await storeRules(tx, record, author, changedBy(plans));
   for (const { before, rule } of plans) await recountShares(tx, before, rule, setting.types);
   return { value: plans };
@@ -44,14 +40,11 @@ export async function applyToUnused(changed: Rule[]): Promise<void> {
 }
 
 export async function saveRule(author: Author, revision: RuleRevision): Promise<Checked<RulePlan>> {
-  const saved = await audited(author, (tx, record) => reviseRules(tx, record, author, [revision]));
-  if ("mistakes" in saved) {
-    return {
-      mistakes: saved.mistakes.map(({ path, message }) => ({ path: path.slice(1), message })),
-    };
-  }
-  await applyToUnused(changedBy(saved.value));
-  return { value: saved.value[0] as RulePlan };
+  const saved = theOnly(
+    await audited(author, (tx, record) => reviseRules(tx, record, author, [revision])),
+  );
+  if ("value" in saved) await applyToUnused(changedBy([saved.value]));
+  return saved;
 }
 
 export async function setRuleEnabled(

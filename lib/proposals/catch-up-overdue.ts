@@ -1,4 +1,4 @@
-import { system } from "@/lib/platform/audit";
+import { databaseTime, system } from "@/lib/platform/audit";
 import type { Prisma } from "@/lib/platform/generated/client";
 import { runtime } from "@/lib/platform/runtime";
 import { readProposal } from "./change";
@@ -14,8 +14,9 @@ async function catchUpAll(where: Prisma.ProposalWhereInput, take?: number): Prom
 }
 
 /** Records the deadlines that passed while nobody was looking. They held regardless. */
-export function catchUpOverdue(most = 10_000): Promise<void> {
-  return catchUpAll({ deadline: { lte: new Date() } }, most);
+export async function catchUpOverdue(most = 10_000): Promise<void> {
+  const passed = { lte: await databaseTime() };
+  await catchUpAll({ OR: [{ deadline: passed }, { escalatesAt: passed }] }, most);
 }
 
 /** Brings an agent's open proposals to its new owner's inbox. */
@@ -23,7 +24,7 @@ export function catchUpAgent(agentId: string): Promise<void> {
   return catchUpAll({ agentId, endedAt: null });
 }
 
-/** Shows what a change of rules has done to pending proposals and unused grants. */
-export function catchUpUnused(where: Prisma.ProposalWhereInput): Promise<void> {
+/** Shows what a change of rules, routes or people has done to pending proposals and unused grants. */
+export function catchUpUnused(where: Prisma.ProposalWhereInput = {}): Promise<void> {
   return catchUpAll({ ...where, endedAt: null, redeemedAt: null });
 }

@@ -23,15 +23,17 @@ export const notFound = (): Fault =>
 
 /**
  * The one way to change a proposal: load a snapshot, ask the gate, commit its answer if the
- * snapshot still holds, and otherwise start again. A refusal is thrown as a fault.
+ * snapshot still holds, and otherwise start again. A refusal is thrown as a fault. A person
+ * must be one who may read it, or whom `alsoAdmits` lets in for a change that shows them nothing.
  */
 export function changeProposal(
   actor: Actor,
   id: string,
   judge: (snapshot: Snapshot & Caller) => Verdict,
+  alsoAdmits?: (person: Standing) => boolean,
 ): Promise<Snapshot> {
   return untilCommitted(async () => {
-    const snapshot = await loadPermitted(actor, id);
+    const snapshot = await loadPermitted(actor, id, alsoAdmits);
     const overdue = catchUp(snapshot);
     if (overdue) {
       await publish(system, snapshot, snapshot.proposal, overdue);
@@ -100,14 +102,21 @@ function isRoutine(before: Proposal | undefined, { proposal }: Change): boolean 
     : proposal.status === "executing";
 }
 
-async function loadPermitted(actor: Actor, id: string): Promise<Snapshot & Caller> {
+async function loadPermitted(
+  actor: Actor,
+  id: string,
+  alsoAdmits?: (person: Standing) => boolean,
+): Promise<Snapshot & Caller> {
   const snapshot = isUuid(id) ? await loadSnapshot(actor, id) : undefined;
   if (!snapshot) throw notFound();
   const { proposal, agent, person, keyIsLive } = snapshot;
   if (actor.kind === "agent") {
     if (!keyIsLive) throw unknownKey();
     if (proposal.agentId !== actor.id) throw notFound();
-  } else if (actor.kind === "person" && !(person && mayRead(person, agent, proposal.audience))) {
+  } else if (
+    actor.kind === "person" &&
+    !(person && (mayRead(person, agent, proposal.audience) || alsoAdmits?.(person)))
+  ) {
     throw notFound();
   }
   return snapshot;

@@ -28,6 +28,11 @@ const answer = z.object({
 
 const consent = answer.extend({ grantSeconds: z.int().min(1).max(longestGrantSeconds).optional() });
 
+export const assignment = z.object({
+  route: z.string().nullable(),
+  to: z.array(z.uuid()).min(1).max(50),
+});
+
 export const decisionInput = z.discriminatedUnion("kind", [
   consent.extend({ kind: z.enum(["approve", "draft_only", "dry_run"]) }),
   consent.extend({
@@ -50,6 +55,7 @@ export const decisionInput = z.discriminatedUnion("kind", [
       )
       .max(mostEdits),
   }),
+  answer.extend({ kind: z.literal("reroute"), ...assignment.shape }),
   answer.extend({ kind: z.literal("reject"), block: z.enum(["subject", "exact"]).optional() }),
 ]);
 

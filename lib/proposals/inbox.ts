@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Standing } from "@/lib/gate/authority";
+import { addressesOf, type Standing } from "@/lib/gate/authority";
 import { grantedStatuses } from "@/lib/gate/proposal";
 import type { Prisma } from "@/lib/platform/generated/client";
 import { runtime } from "@/lib/platform/runtime";
@@ -50,9 +50,16 @@ export interface Inbox {
 
 function views(person: Standing): Record<View, Where> {
   const mine = { OR: [routedTo(person), ofOwnAgents(person)] };
+  const addressed = { hasSome: addressesOf(person) };
   const inTime = { deadline: { gt: new Date() } };
   return {
-    waiting: { ...routedTo(person), ...inTime, status: "pending" },
+    waiting: {
+      ...routedTo(person),
+      ...inTime,
+      status: "pending",
+      awaiting: addressed,
+      NOT: { excused: addressed },
+    },
     granted: { ...mine, ...inTime, status: { in: [...grantedStatuses] } },
     reconcile: { ...ofOwnAgents(person), endedAt: null, status: "unknown" },
     // What a rule let through, and no person has touched, is only in the history.

@@ -76,6 +76,12 @@ const arrivalQuery = `
       ORDER BY t.deadline DESC LIMIT 1),
     'revisable', EXISTS (SELECT FROM proposals r
       WHERE r.id = p."revisesId" AND r."agentId" = p."agentId"),
+    'inherits', (SELECT r.inherits || ARRAY(SELECT q->>'route'
+        FROM jsonb_array_elements(r.requirements) q, decisions d
+        WHERE d."proposalId" = r.id AND d.kind = 'edit' AND q->>'route' IS NOT NULL)
+      FROM proposals r WHERE r.id = COALESCE(p."revisesId", (SELECT l.id FROM proposals l
+        WHERE l."joinKey" = p."joinKey" AND l.status IN ('expired', 'stale', 'withdrawn')
+        ORDER BY l.generation DESC LIMIT 1))),
     'openCount', (SELECT count(*) FROM proposals o
       WHERE o."agentId" = p."agentId" AND o."endedAt" IS NULL)) AS around
   FROM json_populate_record(NULL::proposals, $1) p`;

@@ -42,7 +42,7 @@ export const matchFields = {
 };
 
 /** The file's reader keeps 20.0 and "20" as text. */
-const asNumber = (given: unknown): unknown => (isDecimal(given) ? Number(given) : given);
+export const asNumber = (given: unknown): unknown => (isDecimal(given) ? Number(given) : given);
 
 const countAdvice = "Give a whole number from 1 to 1,000,000";
 const count = z.preprocess(

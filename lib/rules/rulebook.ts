@@ -2,25 +2,19 @@ import { editingRoles } from "@/lib/action-types/owners";
 import { addressesOf, type Standing } from "@/lib/gate/authority";
 import type { Rule, RuleDefinition } from "@/lib/gate/rule";
 import { rulebookOf, type Rulebook } from "@/lib/gate/rulebook";
+import { activePeople } from "@/lib/people/standing";
 import type { Transaction } from "@/lib/platform/audit";
 import type { RuleVersion } from "@/lib/platform/generated/client";
 import { runtime, type Runtime } from "@/lib/platform/runtime";
+import { loadRoutebook } from "./routebook";
 
 export function ruleDefinitionOf({ definition }: Pick<RuleVersion, "definition">): RuleDefinition {
   return JSON.parse(definition) as RuleDefinition; // It was checked before it was stored.
 }
 
 /** Everyone who could answer for a rule today. */
-export async function loadKeepers(db: Transaction = runtime().db): Promise<Standing[]> {
-  const people = await db.person.findMany({
-    where: { disabledAt: null, roles: { hasSome: editingRoles } },
-    select: { id: true, name: true, roles: true, memberships: true },
-  });
-  return people.map(({ memberships, ...person }) => ({
-    ...person,
-    teams: memberships.map(({ teamId }) => teamId),
-  }));
-}
+export const loadKeepers = (db?: Transaction): Promise<Standing[]> =>
+  activePeople(editingRoles, db);
 
 export function keepersAmong(people: Standing[], ownerId: string | null): Standing[] {
   return people.filter((person) => addressesOf(person).includes(ownerId ?? ""));
@@ -46,14 +40,14 @@ export async function loadRules(db: Transaction = runtime().db, asOf?: Date): Pr
 const cached = new WeakMap<Runtime, { version: number; rulebook: Promise<Rulebook> }>();
 
 /**
- * The rules under one authority version. If they have changed again by the time that they are read,
+ * The rules and routes under one authority version. If they have changed again by the time that they are read,
  * so has that version, and nothing decided under it can commit.
  */
 export function rulebookAt(version: number): Promise<Rulebook> {
   const here = runtime();
   const known = cached.get(here);
   if (known?.version === version) return known.rulebook;
-  const rulebook = loadRules().then(rulebookOf);
+  const rulebook = Promise.all([loadRules(), loadRoutebook()]).then((both) => rulebookOf(...both));
   cached.set(here, { version, rulebook });
   rulebook.catch(() => cached.delete(here));
   return rulebook;

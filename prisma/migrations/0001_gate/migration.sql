@@ -131,6 +131,18 @@ CREATE TABLE "rule_versions" (
     CONSTRAINT "rule_versions_pkey" PRIMARY KEY ("ruleId","version")
 );
 
+CREATE TABLE "route_versions" (
+    "name" TEXT NOT NULL,
+    "version" INTEGER NOT NULL,
+    "definition" TEXT NOT NULL,
+    "toId" UUID,
+    "escalateToId" UUID,
+    "authorId" UUID,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "route_versions_pkey" PRIMARY KEY ("name","version")
+);
+
 CREATE TABLE "approved_values" (
     "key" TEXT NOT NULL,
     "amount" DECIMAL NOT NULL,
@@ -165,6 +177,7 @@ CREATE TABLE "proposals" (
     "marks" TEXT[],
     "hasFacts" BOOLEAN NOT NULL,
     "turnsBefore" INTEGER NOT NULL,
+    "inherits" TEXT[],
     "ruleId" UUID,
     "ruleVersion" INTEGER,
     "share" DECIMAL,
@@ -175,7 +188,13 @@ CREATE TABLE "proposals" (
     "digest" TEXT NOT NULL,
     "requirements" JSONB NOT NULL,
     "audience" UUID[],
+    "awaiting" UUID[],
+    "excused" UUID[],
+    "stuck" BOOLEAN NOT NULL,
+    "escalatesAt" TIMESTAMPTZ(3),
+    "assignments" JSONB NOT NULL,
     "approvals" UUID[],
+    "grantSeconds" INTEGER,
     "deadline" TIMESTAMPTZ(3),
     "grantExpiresAt" TIMESTAMPTZ(3),
     "attemptKey" TEXT,
@@ -267,6 +286,8 @@ CREATE INDEX "proposals_ruleId_redeemedAt_idx" ON "proposals"("ruleId", "redeeme
 CREATE INDEX "proposals_heldKey_heldUntil_idx" ON "proposals"("heldKey", "heldUntil") WHERE ("heldKey" IS NOT NULL);
 
 CREATE INDEX "proposals_actionKey_endedAt_idx" ON "proposals"("actionKey", "endedAt") WHERE (turn IS NOT NULL AND "endedAt" IS NOT NULL);
+
+CREATE INDEX "proposals_escalatesAt_idx" ON "proposals"("escalatesAt") WHERE ("escalatesAt" IS NOT NULL);
 
 CREATE UNIQUE INDEX "proposals_joinKey_generation_key" ON "proposals"("joinKey", "generation");
 
@@ -368,3 +389,8 @@ CREATE VIEW "standing_approvals" AS
 
 CREATE INDEX "events_denials" ON "events" (("data"->>'ruleId'))
   WHERE "data"->>'code' = 'denied_by_rule';
+
+CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON "route_versions"
+  FOR EACH STATEMENT EXECUTE FUNCTION refuse_rewrite();
+CREATE TRIGGER raises_authority BEFORE INSERT ON "route_versions"
+  FOR EACH STATEMENT EXECUTE FUNCTION raise_authority();

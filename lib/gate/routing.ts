@@ -1,0 +1,113 @@
+import { owns, type Standing } from "./authority";
+import { later, secondsIn } from "./clocks";
+import { spelling } from "./identifiers";
+import { offeredScope } from "./offer";
+import type { Proposal } from "./proposal";
+import type { Reviewer, Route } from "./route";
+import { scopeOf } from "./scope";
+import { qualifies, satisfied, seated, type Requirement } from "./seats";
+import type { Snapshot } from "./snapshot";
+
+/** As much of a snapshot as says who decides. */
+export type Routed = Pick<
+  Snapshot,
+  "now" | "agent" | "actionType" | "todaysType" | "rulebook" | "approvers"
+> & {
+  proposal: Pick<Proposal, "createdAt" | "inherits" | "assignments" | "audience">;
+  content: Pick<Snapshot["content"], "request" | "offer">;
+};
+
+export type Routing = Pick<
+  Proposal,
+  "requirements" | "audience" | "awaiting" | "excused" | "stuck" | "escalatesAt"
+>;
+
+/** Today's routes that match what was proposed, what is now offered, or what a reviewer edited. */
+export function routesOf(s: Routed): Route[] {
+  const { routes, matching } = s.rulebook.routebook;
+  if (routes.length === 0) return [];
+  const scopes = [scopeOf(s.content.request), ...(s.content.offer ? [offeredScope(s)] : [])];
+  const matched = [...new Set([s.actionType, s.todaysType])].flatMap((actionType) =>
+    scopes.flatMap((scope) => matching({ ...s, actionType }, scope)),
+  );
+  return routes.filter(
+    (route) =>
+      matched.includes(route) ||
+      (route.enabled !== false && s.proposal.inherits.includes(route.name)),
+  );
+}
+
+function actedFor({ content, rulebook }: Routed): Reviewer | undefined {
+  const named = spelling(content.request.action.onBehalfOf ?? "");
+  return rulebook.routebook.reviewers.find(({ email }) => email === named);
+}
+
+const escalationOf = ({ escalate }: Route, { proposal }: Routed): Date | undefined =>
+  escalate && later(proposal.createdAt, secondsIn(escalate.after) ?? 0);
+
+function requirementOf(s: Routed, route: Route | undefined): Requirement {
+  const ids = (...given: (string | null | undefined | false)[]): string[] =>
+    given.filter((id) => typeof id === "string");
+  const due = route && escalationOf(route, s);
+  const escalated = ids(due && due <= s.now && route.escalateToId);
+  const { to = [], byAdmin } =
+    s.proposal.assignments.find((one) => one.route === (route?.name ?? null)) ?? {};
+  const home = !route ? s.agent.owner : route.actedFor ? actedFor(s)?.id : route.toId;
+  const from = [...ids(home), ...escalated, ...(byAdmin ? to : [])];
+  const requirement = {
+    ...{ route: route?.name ?? null, approvals: route?.approvals ?? 1, from, asked: from },
+    barred: route?.fourEyes ? ids(s.agent.owner, actedFor(s)?.id) : [],
+  };
+  // People who have since left take nothing with them: the seats go back to the whole route.
+  const assignees =
+    to.length > 0 ? s.rulebook.routebook.reviewers.filter(({ id }) => to.includes(id)) : [];
+  const asked = assignees.filter((one) => qualifies(one, requirement)).map(({ id }) => id);
+  const holds = asked.length > 0 && satisfied([requirement], withApprovers(s, assignees));
+  return holds ? { ...requirement, asked: [...asked, ...escalated] } : requirement;
+}
+
+export function withApprovers({ approvers }: Routed, others: Standing[]): Standing[] {
+  return [...approvers, ...others.filter(({ id }) => !approvers.some((one) => one.id === id))];
+}
+
+/** What a proposal needs today. With no route, its agent's owner decides. */
+export function requirementsOf(s: Routed): Requirement[] {
+  const routes = routesOf(s);
+  return (routes.length > 0 ? routes : [undefined]).map((route) => requirementOf(s, route));
+}
+
+export function mayDecide(person: Standing, s: Routed): boolean {
+  return requirementsOf(s).some((requirement) => qualifies(person, requirement, "asked"));
+}
+
+/** Also who may lift a block. Stopping something takes no more than being one of its reviewers. */
+export function mayRevoke(person: Standing, s: Routed): boolean {
+  return owns(person, s.agent) || requirementsOf(s).some((one) => qualifies(person, one));
+}
+
+/** What the inboxes need to know of a pending proposal. */
+export function routingOf(s: Routed): Routing {
+  const requirements = requirementsOf(s);
+  const seats = seated(requirements, s.approvers);
+  const unmet = requirements.filter(
+    ({ approvals }, index) => (seats[index]?.length ?? 0) < approvals,
+  );
+  // A change of routes can leave enough approvals, and it still takes a person to grant.
+  const open = unmet.length > 0 ? unmet : requirements;
+  const distinct = (ids: string[]): string[] => [...new Set(ids)];
+  const escalations = routesOf(s).flatMap((route) => escalationOf(route, s) ?? []);
+  return {
+    requirements,
+    audience: distinct([...s.proposal.audience, ...requirements.flatMap(({ from }) => from)]),
+    awaiting: distinct(open.flatMap(({ asked }) => asked)),
+    excused: distinct([
+      ...(unmet.length > 0 ? s.approvers.map(({ id }) => id).sort() : []),
+      ...open
+        .flatMap(({ barred }) => barred)
+        .filter((id) => open.every(({ barred }) => barred.includes(id))),
+    ]),
+    stuck: !satisfied(requirements, s.rulebook.routebook.reviewers),
+    escalatesAt:
+      escalations.filter((at) => at > s.now).sort((a, b) => a.getTime() - b.getTime())[0] ?? null,
+  };
+}
