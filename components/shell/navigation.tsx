@@ -1,7 +1,7 @@
 "use client";
 
 import clsx from "clsx";
-import { Bot, History, Inbox, LogOut, Scale, Shapes } from "lucide-react";
+import { Bot, History, Inbox, LogOut, Scale, Settings, Shapes } from "lucide-react";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
@@ -18,10 +18,11 @@ const places = [
   { href: "/rules", name: "Rules", icon: Scale },
   { href: "/actions", name: "Actions", icon: Shapes },
   { href: "/agents", name: "Agents", icon: Bot },
+  { href: "/settings", name: "Settings", icon: Settings, iconOnPhone: true },
 ];
 
 const item =
-  "relative flex min-h-9 items-center gap-1 rounded-lg px-1.5 whitespace-nowrap md:min-h-8.5 md:gap-2 md:px-2.5 [&>svg]:size-4 [&>svg]:shrink-0";
+  "relative flex min-h-9 items-center gap-1 rounded-lg px-1.25 text-sm whitespace-nowrap md:min-h-8.5 md:gap-2 md:px-2.5 md:text-base [&>svg]:size-4 [&>svg]:shrink-0";
 
 export function Navigation({
   name,
@@ -47,7 +48,7 @@ export function Navigation({
       <div className="hidden px-2.5 pb-4 md:block">
         <Logo />
       </div>
-      {places.slice(hasInbox ? 0 : 1).map(({ href, name, icon: Icon }) => {
+      {places.slice(hasInbox ? 0 : 1).map(({ href, name, icon: Icon, iconOnPhone }) => {
         const here = path.startsWith(href);
         return (
           <Link
@@ -59,8 +60,8 @@ export function Navigation({
               here ? "bg-card font-semibold ring ring-line" : "text-soft hover:text-ink",
             )}
           >
-            <Icon aria-hidden className="max-md:hidden" />
-            {name}
+            <Icon aria-hidden className={clsx(!iconOnPhone && "max-md:hidden")} />
+            <span className={clsx(iconOnPhone && "max-md:sr-only")}>{name}</span>
             {href === "/inbox" && waiting > 0 && (
               <span className="ml-auto tabular-nums">{waiting.toLocaleString("en")}</span>
             )}

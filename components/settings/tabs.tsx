@@ -1,0 +1,39 @@
+"use client";
+
+import clsx from "clsx";
+import Link from "next/link";
+import { useSelectedLayoutSegment } from "next/navigation";
+import type { ReactNode } from "react";
+import type { Role } from "@/lib/gate/authority";
+
+const tabs: { segment: string | null; name: string; anyOf?: Role[] }[] = [
+  { segment: null, name: "Account" },
+  { segment: "people", name: "People", anyOf: ["admin", "auditor"] },
+  { segment: "routes", name: "Routes", anyOf: ["admin", "owner", "auditor"] },
+];
+
+export function SettingsTabs({ roles }: { roles: Role[] }): ReactNode {
+  const here = useSelectedLayoutSegment();
+  const shown = tabs.filter(({ anyOf }) => anyOf?.some((role) => roles.includes(role)) ?? true);
+  return (
+    <nav aria-label="Settings" className="shrink-0 border-b">
+      <div className="mx-auto flex max-w-6xl gap-5 px-4 md:px-9">
+        {shown.map(({ segment, name }) => (
+          <Link
+            key={name}
+            href={segment ? `/settings/${segment}` : "/settings"}
+            aria-current={segment === here ? "page" : undefined}
+            className={clsx(
+              "flex h-12 items-center text-sm -outline-offset-2",
+              segment === here
+                ? "font-semibold shadow-[inset_0_-2px_var(--color-ink)]"
+                : "text-soft hover:text-ink",
+            )}
+          >
+            {name}
+          </Link>
+        ))}
+      </div>
+    </nav>
+  );
+}
