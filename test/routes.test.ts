@@ -1,5 +1,6 @@
 import { describe, expect } from "vitest";
 import { saveActionTypes } from "@/lib/action-types/save";
+import { setAgentOwner } from "@/lib/agents/manage-agents";
 import { loadPacket } from "@/lib/packet/packet";
 import { disablePerson, updatePerson } from "@/lib/people/manage-people";
 import { operator } from "@/lib/platform/audit";
@@ -171,6 +172,43 @@ describe("four eyes", () => {
       expect(await second[answer](proposal, details)).not.toBe("pending");
     },
   );
+});
+
+test("handing the agent on does not make its owner a second pair of eyes", async ({
+  agent,
+  reviewer,
+  finance: [first, second],
+}) => {
+  await updatePerson(operator, { email: reviewer.email, teams: ["finance"] });
+  await writeRoute({ ...large, approvals: 1, fourEyes: true });
+  const proposal = await agent.propose(refundOf("900"));
+  await setAgentOwner(operator, { name: agent.name, owner: first.email });
+  for (const person of [reviewer, first])
+    await expect(person.approve(proposal)).rejects.toThrow("four eyes");
+  expect(await second.approve(proposal)).toBe("approved");
+});
+
+test("a recheck field cannot move into a route that was not met", async ({
+  agent,
+  reviewer,
+  finance: _,
+}) => {
+  await describeType({
+    type: "send",
+    fields: { "facts.size": { change: "recheck", while: { op: "lte", value: 9000 } } },
+  });
+  await writeRoute({ type: "send", when: [is("facts.size", "gt", 500)], team: "finance" });
+  for (const [size, code] of [
+    [500, undefined],
+    [501, "authority_lost"],
+  ]) {
+    const proposal = await agent.propose({
+      action: { type: "send", params: { size } },
+      facts: { size: 10 },
+    });
+    await reviewer.approve(proposal);
+    expect((await agent.redeem(proposal, { facts: { size } })).body.code).toBe(code);
+  }
 });
 
 test("a route to the person acted for", async ({ agent, finance: [first, second] }) => {

@@ -83,7 +83,7 @@ function orphaned(s: Snapshot): Change | undefined {
   return message === undefined ? undefined : end(s, "stale", "after_unmet", message);
 }
 
-function unauthorised(s: Snapshot): Change | undefined {
+export function unauthorised(s: Snapshot): Change | undefined {
   const { status, ruleId } = s.proposal;
   if (!isGranted(status) || ruleId || satisfied(requirementsOf(s), s.approvers)) return undefined;
   const message =

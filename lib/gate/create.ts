@@ -71,7 +71,13 @@ function denial(arrival: Arrival, submission: Submission, ruling: Ruling): Feedb
 function pending(arrival: Arrival, draft: Draft, submission: Submission): Proposal {
   const { now, lastTurn, actionType } = arrival;
   const { expiresInSeconds } = submission;
-  const basis = { createdAt: now, inherits: arrival.inherits ?? [], assignments: [], audience: [] };
+  const basis = {
+    createdAt: now,
+    inherits: arrival.inherits ?? [],
+    assignments: [],
+    audience: [],
+    requirements: [],
+  };
   const unanswered = { proposal: basis, content: { request: submission }, approvers: [] };
   const reviewSeconds = secondsIn(actionType.reviewWithin) ?? defaultReviewSeconds;
   const expiresAt = later(now, Math.min(expiresInSeconds ?? Infinity, reviewSeconds));

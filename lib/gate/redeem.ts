@@ -1,5 +1,6 @@
 import type { Action, Facts, Mode } from "./action";
 import { fieldsOf } from "./action-type";
+import { unauthorised } from "./catch-up";
 import { later } from "./clocks";
 import { describeDifferences, differences, listed } from "./differences";
 import { drift } from "./drift";
@@ -190,10 +191,14 @@ function stillRequired(s: Snapshot, request: Redemption): Obstacle | undefined {
   return { code: "facts_changed", ends: "stale", message };
 }
 
-/** A recheck field may have moved to where the rules answer differently. */
+/** A recheck field may have moved to where the rules or the routes answer differently. */
 function stillPermitted(s: Snapshot, request: Redemption): Obstacle | undefined {
   const mayMove = fieldsOf(s.actionType, ({ change }) => change === "recheck").length > 0;
-  const ends = mayMove ? overruling(s, scopeOf(request)) : undefined;
+  if (!mayMove) return undefined;
+  const { routebook } = s.rulebook;
+  const reached = routebook.matching(s, scopeOf(request)).map(({ name }) => name);
+  const proposal = { ...s.proposal, inherits: [...s.proposal.inherits, ...reached] };
+  const ends = overruling(s, scopeOf(request)) ?? unauthorised({ ...s, proposal });
   const refusal = ends && unusedGrant(applied(s, ends));
   return refusal && { ...refusal, ends };
 }

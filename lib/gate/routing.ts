@@ -4,6 +4,7 @@ import { spelling } from "./identifiers";
 import { offeredScope } from "./offer";
 import type { Proposal } from "./proposal";
 import type { Reviewer, Route } from "./route";
+import { listOf } from "./rule";
 import { scopeOf } from "./scope";
 import { qualifies, satisfied, seated, type Requirement } from "./seats";
 import type { Snapshot } from "./snapshot";
@@ -13,7 +14,7 @@ export type Routed = Pick<
   Snapshot,
   "now" | "agent" | "actionType" | "todaysType" | "rulebook" | "approvers"
 > & {
-  proposal: Pick<Proposal, "createdAt" | "inherits" | "assignments" | "audience">;
+  proposal: Pick<Proposal, "createdAt" | "inherits" | "assignments" | "audience" | "requirements">;
   content: Pick<Snapshot["content"], "request" | "offer">;
 };
 
@@ -45,6 +46,12 @@ function actedFor({ content, rulebook }: Routed): Reviewer | undefined {
 const escalationOf = ({ escalate }: Route, { proposal }: Routed): Date | undefined =>
   escalate && later(proposal.createdAt, secondsIn(escalate.after) ?? 0);
 
+/** An owner who hands the agent on is still no second pair of eyes for what it proposed before. */
+function barredBy(s: Routed): string[] {
+  const earlier = s.proposal.requirements.flatMap(({ barred }) => barred);
+  return [...new Set([...earlier, s.agent.owner, ...listOf(actedFor(s)?.id)])];
+}
+
 function requirementOf(s: Routed, route: Route | undefined): Requirement {
   const ids = (...given: (string | null | undefined | false)[]): string[] =>
     given.filter((id) => typeof id === "string");
@@ -56,7 +63,7 @@ function requirementOf(s: Routed, route: Route | undefined): Requirement {
   const from = [...ids(home), ...escalated, ...(byAdmin ? to : [])];
   const requirement = {
     ...{ route: route?.name ?? null, approvals: route?.approvals ?? 1, from, asked: from },
-    barred: route?.fourEyes ? ids(s.agent.owner, actedFor(s)?.id) : [],
+    barred: route?.fourEyes ? barredBy(s) : [],
   };
   // People who have since left take nothing with them: the seats go back to the whole route.
   const assignees =
