@@ -43,6 +43,34 @@ test("a person is added, changed and disabled", async () => {
   ]);
 });
 
+test("removing the last admin is said plainly, and can be undone", async () => {
+  for (const name of ["one", "other"]) await run(`user add ${name}@example.com --role admin`);
+  await run("agent add support --owner one@example.com");
+
+  const { stderr } = await run("user disable one@example.com");
+  expect(stderr).toContain("The agent support needs a new owner");
+  expect(stderr).not.toContain("last admin");
+  expect((await run("user disable other@example.com")).stderr).toContain("the last admin");
+  await run("user enable one@example.com");
+  expect((await rowsOf("user list")).map((row) => row.at(-1))).toEqual(["active", "disabled"]);
+});
+
+test("keys are scoped, replaced with an overlap and revoked", async () => {
+  await run("user add owner@example.com --role owner");
+  await run("agent add support --owner owner@example.com --scope propose");
+  await run("agent add-key support --scope execute");
+  const [[proposer], [executor]] = await rowsOf("agent keys support");
+
+  await run(`agent new-key support --key ${proposer} --overlap 1h`);
+  await run(`agent revoke-key support ${executor}`);
+  expect(
+    (await rowsOf("agent keys support")).map(([, , scope, , until]) => [scope, until]),
+  ).toEqual([
+    ["propose", expect.stringMatching(/Z$/)],
+    ["propose", "-"],
+  ]);
+});
+
 test("a password comes from one line of standard input, and then there is no link", async () => {
   const add = "user add owner@example.com --role admin --password-stdin";
 

@@ -31,9 +31,14 @@ export const { auth, signIn, signOut } = NextAuth(() => ({
   providers: [
     Credentials({
       id: "password",
-      authorize: (typed) => admit(signInWithPassword(String(typed.email), String(typed.password))),
+      authorize: ({ email, password }, { headers }) =>
+        admit(signInWithPassword(String(email), String(password), headers.get("user-agent"))),
     }),
-    Credentials({ id: "demo", authorize: ({ email }) => admit(signInToDemo(String(email))) }),
+    Credentials({
+      id: "demo",
+      authorize: ({ email }, { headers }) =>
+        admit(signInToDemo(String(email), headers.get("user-agent"))),
+    }),
   ],
   callbacks: {
     jwt: ({ token }) => ({ sub: token.sub }),

@@ -6,9 +6,12 @@ import type { Viewer } from "@/lib/people/standing";
 import { runtime } from "@/lib/platform/runtime";
 import { auth } from "./auth";
 
+/** Empty for someone who is signed out. */
+export const sessionToken = async (): Promise<string> => (await auth())?.token ?? "";
+
 /** The session, the account and its roles, read from the database once for each request. */
 export const currentViewer = cache(async (): Promise<Viewer | undefined> => {
-  const token = (await auth())?.token;
+  const token = await sessionToken();
   return token ? viewerOfSession(token) : undefined;
 });
 

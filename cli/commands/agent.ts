@@ -1,18 +1,18 @@
-import { Command } from "commander";
-import {
-  addAgent,
-  listAgents,
-  pauseAgent,
-  replaceAgentKey,
-  resumeAgent,
-  setAgentOwner,
-} from "@/lib/agents/manage-agents";
+import { Command, InvalidArgumentError, Option } from "commander";
+import { keyScope, type KeyScope } from "@/lib/agents/keys";
+import { addAgent, listAgents, pauseAgent, resumeAgent } from "@/lib/agents/manage-agents";
+import { addAgentKey, replaceAgentKey, revokeAgentKey } from "@/lib/agents/manage-keys";
 import { pauseAll, resumeAll } from "@/lib/agents/pause-all";
+import { secondsIn } from "@/lib/gate/clocks";
 import { operator } from "@/lib/platform/audit";
 import { Fault } from "@/lib/platform/fault";
-import { catchUpAgent } from "@/lib/proposals/catch-up-overdue";
+import { handOverAgent } from "@/lib/policy/hand-over-agent";
 import { operate } from "../open-installation";
 import { print, printTable, tell } from "../print";
+
+const scopeOption = new Option("--scope <scope>", "what the key may do")
+  .choices(keyScope.options)
+  .default("both");
 
 export const agentCommand = new Command("agent").description("manage the agents that propose");
 
@@ -20,9 +20,10 @@ agentCommand
   .command("add <name>")
   .description("register an agent, and print its key")
   .requiredOption("--owner <owner>", "a person's email or a team's name")
-  .action((name: string, { owner }: { owner: string }) =>
+  .addOption(scopeOption)
+  .action((name: string, { owner, scope }: { owner: string; scope: KeyScope }) =>
     operate(async () => {
-      const { key, warning } = await addAgent(operator, { name, owner });
+      const { key, warning } = await addAgent(operator, { name, owner }, scope);
       if (warning) tell(warning);
       tell(`Added ${name}. Its key is shown only this once:`);
       print(key);
@@ -76,13 +77,59 @@ agentCommand
   });
 
 agentCommand
-  .command("new-key <name>")
-  .description("replace an agent's key, and print the new one")
+  .command("keys <name>")
+  .description("list an agent's keys")
   .action((name: string) =>
     operate(async () => {
-      const { key } = await replaceAgentKey(operator, name);
-      tell(`The old key of ${name} no longer works. The new one is shown only this once:`);
+      const agent = (await listAgents(operator)).find((one) => one.name === name);
+      if (!agent)
+        throw new Fault("not_found", `No agent is named ${name}. Check the list of agents.`);
+      printTable(
+        ["ID", "ENDS IN", "SCOPE", "MADE", "WORKS UNTIL"],
+        agent.keys.map((key) => [key.id, key.hint, key.scope, key.createdAt, key.expiresAt ?? ""]),
+      );
+    }),
+  );
+
+agentCommand
+  .command("add-key <name>")
+  .description("give an agent one more key, and print it")
+  .addOption(scopeOption)
+  .action((name: string, { scope }: { scope: KeyScope }) =>
+    operate(async () => {
+      const { key } = await addAgentKey(operator, name, scope);
+      tell(`The new key of ${name} is shown only this once:`);
       print(key);
+    }),
+  );
+
+function readOverlap(duration: string): number {
+  const seconds = secondsIn(duration);
+  if (seconds === undefined) throw new InvalidArgumentError("Use a time such as 15m, 1h or 7d.");
+  return seconds;
+}
+
+agentCommand
+  .command("new-key <name>")
+  .description("replace an agent's keys with one of the same scope, and print it")
+  .option("--key <id>", "replace only this one; see `agent keys`")
+  .option("--overlap <time>", "how long the old key goes on working, such as 1h", readOverlap)
+  .action((name: string, { key: keyId, overlap }: { key?: string; overlap?: number }) =>
+    operate(async () => {
+      const { key } = await replaceAgentKey(operator, name, { keyId, overlapSeconds: overlap });
+      const fate = overlap ? "works until the overlap ends" : "no longer works";
+      tell(`The old key of ${name} ${fate}. The new one is shown only this once:`);
+      print(key);
+    }),
+  );
+
+agentCommand
+  .command("revoke-key <name> <id>")
+  .description("stop one of an agent's keys from working, at once")
+  .action((name: string, keyId: string) =>
+    operate(async () => {
+      await revokeAgentKey(operator, name, keyId);
+      tell(`That key of ${name} no longer works.`);
     }),
   );
 
@@ -91,8 +138,7 @@ agentCommand
   .description("hand an agent, and its open proposals, to another person or team")
   .action((name: string, owner: string) =>
     operate(async () => {
-      const { agentId, warning } = await setAgentOwner(operator, { name, owner });
-      await catchUpAgent(agentId);
+      const { warning } = await handOverAgent(operator, { name, owner });
       if (warning) tell(warning);
       tell(`${name} now belongs to ${owner}.`);
     }),

@@ -2,12 +2,13 @@ import { text } from "node:stream/consumers";
 import { Command, InvalidArgumentError } from "commander";
 import { z } from "zod";
 import { roles, type Role } from "@/lib/gate/authority";
-import { listAgents } from "@/lib/agents/manage-agents";
+import type { Aftermath } from "@/lib/people/administer";
 import { passwordLink } from "@/lib/people/links";
-import { addPerson, disablePerson, listPeople, updatePerson } from "@/lib/people/manage-people";
+import { emailAddress, listPeople } from "@/lib/people/manage-people";
 import { operator } from "@/lib/platform/audit";
 import { Fault } from "@/lib/platform/fault";
-import { catchUpUnused } from "@/lib/proposals/catch-up-overdue";
+import { addPerson, disablePerson, enablePerson, updatePerson } from "@/lib/policy/change-people";
+import { peopleWithLooseEnds } from "@/lib/policy/loose-ends";
 import { operate } from "../open-installation";
 import { print, printTable, tell } from "../print";
 
@@ -40,7 +41,6 @@ userCommand
         password,
       });
       tell(`Added ${email}.`);
-      await catchUpUnused();
       if (password === undefined) await printPasswordLink(email);
     });
   });
@@ -77,9 +77,9 @@ userCommand
     }
     const changes = await readChanges(options);
     await operate(async () => {
-      await updatePerson(operator, { email, roles: options.role, ...changes });
-      await catchUpUnused();
+      const aftermath = await updatePerson(operator, { email, roles: options.role, ...changes });
       tell(`Updated ${email}.`);
+      warnOf(aftermath);
     });
   });
 
@@ -93,15 +93,35 @@ userCommand
   .description("end a person's sessions and their authority")
   .action((email: string) =>
     operate(async () => {
-      await disablePerson(operator, email);
-      await catchUpUnused();
-      for (const { name, owner } of await listAgents(operator)) {
-        if (owner === email.trim().toLowerCase())
-          tell(`${name} needs a new owner: countersign agent set-owner ${name} OWNER`);
-      }
+      const aftermath = await disablePerson(operator, email);
       tell(`Disabled ${email}.`);
+      const people = await peopleWithLooseEnds(operator);
+      const leaver = people.find((person) => person.email === emailAddress.parse(email));
+      for (const { kind, name, why } of leaver?.looseEnds ?? []) {
+        const next = kind === "agent" ? `: countersign agent set-owner ${name} OWNER` : ".";
+        tell(`The ${kind} ${name} ${why}${next}`);
+      }
+      warnOf(aftermath);
     }),
   );
+
+userCommand
+  .command("enable <email>")
+  .description("let a disabled person sign in again")
+  .action((email: string) =>
+    operate(async () => {
+      await enablePerson(operator, email);
+      tell(`Enabled ${email}. Approvals that disabling voided stay void.`);
+    }),
+  );
+
+function warnOf({ noAdminLeft }: Aftermath): void {
+  if (!noAdminLeft) return;
+  tell(
+    "That was the last admin: nobody can now manage people or routes from the pages. " +
+      "Give someone the admin role with `countersign user update`.",
+  );
+}
 
 async function printPasswordLink(email: string): Promise<void> {
   const link = await passwordLink(operator, email);

@@ -1,47 +1,44 @@
 import clsx from "clsx";
 import { Pause } from "lucide-react";
 import { useRouter } from "next/navigation";
-import { useState, type ReactNode } from "react";
-import { replaceKeyAction, setPausedAction } from "@/app/(signed-in)/agents/actions";
+import type { ReactNode } from "react";
+import { setPausedAction } from "@/app/(signed-in)/agents/actions";
 import type { AgentSummary } from "@/lib/agents/manage-agents";
 import { Button } from "../ui/button";
 import { Problem } from "../ui/notice";
 import { Tag } from "../ui/tag";
 import { useAction } from "../ui/use-action";
+import { usePanels } from "../ui/use-panels";
 import { Connect } from "./connect";
+import { HandOver } from "./hand-over";
+import { AddKey, KeyList } from "./keys";
 import type { IssuedKey } from "./new-key";
 
 export function AgentRow({
   agent,
+  heirs,
   url,
   onKey,
 }: {
   agent: AgentSummary;
+  heirs: string[];
   url: string;
   onKey: (issued: IssuedKey) => void;
 }): ReactNode {
-  const { name, owner, paused, pausedWithAll, keyHint, may } = agent;
+  const { name, owner, ownerDisabled, paused, pausedWithAll, may } = agent;
   const router = useRouter();
   const { run, problem } = useAction();
-  const [replacing, setReplacing] = useState(false);
-  const [connecting, setConnecting] = useState(false);
+  const { open, close, opener } = usePanels<"connect" | "addKey" | "handOver">();
   const setPaused = (to: boolean): void =>
     run(
       () => setPausedAction({ name, paused: to }),
       () => router.refresh(),
     );
-  const replace = (): void =>
-    run(
-      () => replaceKeyAction({ name }),
-      ({ key }) => {
-        setReplacing(false);
-        onKey({ name, key });
-      },
-    );
   return (
     <li
+      id={`agent-${name}`}
       className={clsx(
-        "grid grid-cols-1 gap-2 px-4 py-3",
+        "grid grid-cols-1 gap-2 px-4 py-3 target:bg-accent-wash",
         paused && "shadow-[inset_4px_0_var(--color-warn)]",
       )}
     >
@@ -57,7 +54,8 @@ export function AgentRow({
             )}
           </h2>
           <p className="text-sm wrap-anywhere text-soft">
-            Owned by <bdi>{owner}</bdi> · key ending in <code>{keyHint}</code>
+            Owned by <bdi>{owner}</bdi>{" "}
+            {ownerDisabled && <Tag tone="warn">disabled: needs a new owner</Tag>}
           </p>
         </div>
         <div className="flex flex-wrap gap-2">
@@ -71,30 +69,27 @@ export function AgentRow({
               {paused ? "Resume" : "Pause"}
             </Button>
           )}
-          {may.replaceKey && (
-            <Button small aria-expanded={connecting} onClick={() => setConnecting(!connecting)}>
+          {may.manageKeys && (
+            <Button small {...opener("connect")}>
               Connect
             </Button>
           )}
-          {may.replaceKey && (
-            <Button small aria-expanded={replacing} onClick={() => setReplacing(!replacing)}>
-              Replace key
+          {may.manageKeys && (
+            <Button small {...opener("addKey")}>
+              Add key
+            </Button>
+          )}
+          {may.handOver && (
+            <Button small {...opener("handOver")}>
+              Hand over
             </Button>
           )}
         </div>
       </div>
-      {connecting && <Connect name={name} url={url} />}
-      {replacing && (
-        <div className="flex flex-wrap items-center gap-2 rounded-lg bg-page p-3">
-          <p className="mr-auto">The present key will stop working at once.</p>
-          <Button small look="primary" onClick={replace}>
-            Confirm new key
-          </Button>
-          <Button small onClick={() => setReplacing(false)}>
-            Cancel
-          </Button>
-        </div>
-      )}
+      <KeyList agent={agent} onKey={onKey} />
+      {open === "connect" && <Connect name={name} url={url} />}
+      {open === "addKey" && <AddKey name={name} onKey={onKey} onClose={close} />}
+      {open === "handOver" && <HandOver agent={agent} heirs={heirs} onClose={close} />}
       <Problem>{problem}</Problem>
     </li>
   );

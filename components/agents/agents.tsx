@@ -14,14 +14,16 @@ import { AgentRow } from "./agent-row";
 import { NewKey, type IssuedKey } from "./new-key";
 import { PauseAll } from "./pause-all";
 
-/** `owners` are those in whose name the viewer may register an agent. */
+/** `owners` are those in whose name the viewer may register an agent, and `heirs` those who can take one over. */
 export function Agents({
   agents,
   owners,
+  heirs,
   url,
 }: {
   agents: AgentSummary[];
   owners: string[];
+  heirs: string[];
   url: string;
 }): ReactNode {
   const router = useRouter();
@@ -33,7 +35,9 @@ export function Agents({
   };
   return (
     <>
-      {issued && <NewKey issued={issued} url={url} onDone={() => setIssued(undefined)} />}
+      {issued && (
+        <NewKey key={issued.key} issued={issued} url={url} onDone={() => setIssued(undefined)} />
+      )}
       {agents.length > 0 && <PauseAll agents={agents} />}
       {!issued && owners.length > 0 && (
         <Form
@@ -42,7 +46,7 @@ export function Agents({
             const input = { name: text("name").trim(), owner: text("owner") };
             run(
               () => addAgentAction(input),
-              (added) => show({ name: input.name, ...added }),
+              (added) => show({ name: input.name, scope: "both", ...added }),
             );
           }}
         >
@@ -63,7 +67,7 @@ export function Agents({
       {agents.length > 0 ? (
         <ul aria-label="Agents" className="divide-y overflow-hidden rounded-xl border">
           {agents.map((agent) => (
-            <AgentRow key={agent.name} agent={agent} url={url} onKey={show} />
+            <AgentRow key={agent.name} agent={agent} heirs={heirs} url={url} onKey={show} />
           ))}
         </ul>
       ) : (

@@ -1,11 +1,18 @@
 import { z } from "zod";
 import { addressesOf, owns, type Standing } from "@/lib/gate/authority";
-import { audited, type Actor, type PersonActor, type Transaction } from "@/lib/platform/audit";
+import {
+  audited,
+  databaseTime,
+  takeTurn,
+  type Actor,
+  type PersonActor,
+  type Transaction,
+} from "@/lib/platform/audit";
 import { Fault } from "@/lib/platform/fault";
 import type { Prisma } from "@/lib/platform/generated/client";
 import { parse } from "@/lib/platform/parse";
 import { runtime } from "@/lib/platform/runtime";
-import { issueKey } from "./keys";
+import { issueKey, liveAt, type KeyScope } from "./keys";
 
 /** Owners manage their own agents, and the operator everyone's. */
 export type Manager = (PersonActor & Standing) | Exclude<Actor, PersonActor>;
@@ -64,6 +71,7 @@ async function findOwner(
 export function addAgent(
   actor: Manager,
   input: z.input<typeof agentInput>,
+  scope: KeyScope = "both",
 ): Promise<{ key: string; warning?: string }> {
   return audited(actor, async (tx, record) => {
     const { name, owner: ownerName } = parse(agentInput, input);
@@ -72,8 +80,8 @@ export function addAgent(
     const data = { name, ...owner };
     const [agent] = await tx.agent.createManyAndReturn({ data, skipDuplicates: true });
     if (!agent) throw new Fault("conflict", `An agent named ${name} exists. Choose another name.`);
-    const { key, keyId } = await issueKey(tx, agent.id);
-    await record("agent.added", { agentId: agent.id, keyId, ...owner });
+    const { key, keyId } = await issueKey(tx, agent.id, scope);
+    await record("agent.added", { agentId: agent.id, keyId, scope, ...owner });
     return { key, warning };
   });
 }
@@ -84,7 +92,7 @@ async function findAgent(tx: Transaction, name: string): Promise<{ id: string; o
   return { id: agent.id, owner: agent.ownerPersonId ?? agent.ownerTeamId ?? "" };
 }
 
-async function findOwnAgent(tx: Transaction, actor: Manager, name: string): Promise<string> {
+export async function findOwnAgent(tx: Transaction, actor: Manager, name: string): Promise<string> {
   const { id, owner } = await findAgent(tx, name);
   requireOwner(actor, owner);
   return id;
@@ -95,14 +103,14 @@ export function pausesAnyAgent(actor: Manager): boolean {
   return actor.kind === "person" ? actor.roles.includes("admin") : actor.kind === "operator";
 }
 
-function mayPause(actor: Manager, owner: string): boolean {
+function isOwnerOrAdmin(actor: Manager, owner: string): boolean {
   return pausesAnyAgent(actor) || (actor.kind === "person" && owns(actor, { owner }));
 }
 
 function setPaused(actor: Manager, name: string, paused: boolean): Promise<void> {
   return audited(actor, async (tx, record) => {
     const { id: agentId, owner } = await findAgent(tx, name);
-    if (!mayPause(actor, owner)) {
+    if (!isOwnerOrAdmin(actor, owner)) {
       throw new Fault("forbidden", "Only the agent's owner or an admin can pause or resume it.");
     }
     const changes = paused
@@ -126,37 +134,35 @@ export const pauseAgent = (actor: Manager, name: string): Promise<void> =>
 export const resumeAgent = (actor: Manager, name: string): Promise<void> =>
   setPaused(actor, name, false);
 
-/** For the operator, when an agent's owner has left. Unused approvals by the old owner lapse. */
+/** Unused approvals by the old owner lapse. The agent's keys go on working. */
 export function setAgentOwner(
   actor: Manager,
   input: z.input<typeof agentInput>,
 ): Promise<{ agentId: string; warning?: string }> {
   return audited(actor, async (tx, record) => {
-    requireOwner(actor, null);
     const { name, owner: ownerName } = parse(agentInput, input);
-    const agentId = await findOwnAgent(tx, actor, name);
+    await takeTurn(tx);
+    const { id: agentId, owner: before } = await findAgent(tx, name);
+    if (!isOwnerOrAdmin(actor, before)) {
+      throw new Fault("forbidden", "Only the agent's owner or an admin can hand it over.");
+    }
     const { warning, ...owner } = await findOwner(tx, ownerName);
     await tx.agent.update({
       where: { id: agentId },
       data: { ownerPersonId: null, ownerTeamId: null, ...owner },
     });
-    await record("agent.owner_set", { agentId, ...owner });
+    const after = owner.ownerPersonId ?? owner.ownerTeamId;
+    await record("agent.owner_set", { agentId, before, after });
     return { agentId, warning };
   });
 }
 
-/** The old key stops working at once. */
-export function replaceAgentKey(actor: Manager, name: string): Promise<{ key: string }> {
-  return audited(actor, async (tx, record) => {
-    const agentId = await findOwnAgent(tx, actor, name);
-    await tx.agentKey.updateMany({
-      where: { agentId, revokedAt: null },
-      data: { revokedAt: new Date() },
-    });
-    const { key, keyId } = await issueKey(tx, agentId);
-    await record("agent.key_replaced", { agentId, keyId });
-    return { key };
-  });
+export interface KeySummary {
+  id: string;
+  hint: string;
+  scope: KeyScope;
+  createdAt: string;
+  expiresAt?: string;
 }
 
 export interface AgentSummary {
@@ -164,8 +170,9 @@ export interface AgentSummary {
   owner: string;
   paused: boolean;
   pausedWithAll: boolean;
-  keyHint?: string;
-  may: Record<"pause" | "replaceKey", boolean>;
+  ownerDisabled: boolean;
+  keys: KeySummary[];
+  may: Record<"pause" | "handOver" | "manageKeys", boolean>;
 }
 
 /** Admins and auditors see every agent, and others their own. */
@@ -175,18 +182,28 @@ export async function listAgents(actor: Manager): Promise<AgentSummary[]> {
   const seesAll = !person || person.roles.some((role) => role === "admin" || role === "auditor");
   const agents = await runtime().db.agent.findMany({
     where: seesAll ? {} : ownedBy(person),
-    include: { ownerPerson: true, ownerTeam: true, keys: { where: { revokedAt: null } } },
+    include: {
+      ownerPerson: true,
+      ownerTeam: true,
+      keys: { where: liveAt(await databaseTime()), orderBy: { id: "asc" } },
+    },
     orderBy: { name: "asc" },
   });
   return agents.map(({ name, pausedAt, pausedWithAll, ownerPerson, ownerTeam, keys }) => {
     const owner = (ownerPerson ?? ownerTeam)?.id ?? "";
+    const inCharge = isOwnerOrAdmin(actor, owner);
     return {
       name,
       owner: ownerPerson?.email ?? ownerTeam?.name ?? "",
       paused: pausedAt !== null,
       pausedWithAll,
-      keyHint: keys[0]?.hint,
-      may: { pause: mayPause(actor, owner), replaceKey: !person || owns(person, { owner }) },
+      ownerDisabled: Boolean(ownerPerson?.disabledAt),
+      keys: keys.map(({ id, hint, scope, createdAt, expiresAt }) => ({
+        ...{ id, hint, scope },
+        createdAt: createdAt.toISOString(),
+        expiresAt: expiresAt?.toISOString(),
+      })),
+      may: { pause: inCharge, handOver: inCharge, manageKeys: !person || owns(person, { owner }) },
     };
   });
 }

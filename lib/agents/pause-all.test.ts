@@ -1,7 +1,8 @@
 import { expect } from "vitest";
 import { operator } from "@/lib/platform/audit";
 import { newAgent, newPerson, sql, test } from "@/test/fixtures";
-import { listAgents, pauseAgent, replaceAgentKey, resumeAgent } from "./manage-agents";
+import { listAgents, pauseAgent, resumeAgent } from "./manage-agents";
+import { replaceAgentKey } from "./manage-keys";
 import { pauseAll, resumeAll } from "./pause-all";
 
 const pausedNames = async () =>
@@ -68,7 +69,7 @@ test("an admin pauses and resumes anyone's agent, but only its owner replaces it
   const admin = await newPerson("admin", ["admin"]);
   await pauseAgent(admin, agent.name);
   expect(await listAgents(admin)).toMatchObject([
-    { paused: true, may: { pause: true, replaceKey: false } },
+    { paused: true, may: { pause: true, manageKeys: false } },
   ]);
   await resumeAgent(admin, agent.name);
   expect(await pausedNames()).toEqual([]);

@@ -28,7 +28,7 @@ export function passwordLink(actor: Manager, email: string): Promise<string> {
   requireRole(actor, "admin");
   return audited(actor, async (tx, record) => {
     const { id: personId, disabledAt } = await findPerson(tx, email);
-    if (disabledAt) throw new Fault("conflict", `${email} is disabled, and cannot sign in.`);
+    if (disabledAt) throw new Fault("conflict", `${email} is disabled. Enable them first.`);
     await tx.link.deleteMany({ where: { personId } });
     await record("person.link_created", { personId });
     return createLink(tx, personId);

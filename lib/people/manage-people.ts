@@ -1,10 +1,11 @@
 import { z } from "zod";
 import { roles, type Role } from "@/lib/gate/authority";
-import { audited, type Transaction } from "@/lib/platform/audit";
+import type { Transaction } from "@/lib/platform/audit";
 import { Fault } from "@/lib/platform/fault";
 import type { Person } from "@/lib/platform/generated/client";
 import { parse } from "@/lib/platform/parse";
 import { runtime } from "@/lib/platform/runtime";
+import { accessOf, administer, type Aftermath } from "./administer";
 import { hashPassword, newPassword } from "./passwords";
 import { requireRole, type Manager } from "./standing";
 
@@ -46,65 +47,86 @@ export async function findPerson(tx: Transaction, typedEmail: string): Promise<P
   throw new Fault("not_found", `Nobody has the email ${email}. See \`countersign user list\`.`);
 }
 
-async function setTeams(tx: Transaction, personId: string, names: string[]): Promise<string[]> {
+async function setTeams(tx: Transaction, personId: string, names: string[]): Promise<void> {
   await tx.team.createMany({ data: names.map((name) => ({ name })), skipDuplicates: true });
   const teams = await tx.team.findMany({ where: { name: { in: names } } });
   await tx.membership.deleteMany({ where: { personId } });
   await tx.membership.createMany({ data: teams.map(({ id }) => ({ personId, teamId: id })) });
-  return teams.map(({ id }) => id);
 }
 
 export async function addPerson(actor: Manager, input: PersonInput): Promise<void> {
-  requireRole(actor, "admin");
   const { email, name = email, roles, teams = [], password } = parse(personInput, input);
   const passwordHash = password && (await hashPassword(password));
-  await audited(actor, async (tx, record) => {
+  await administer(actor, async (tx, record) => {
     const [person] = await tx.person.createManyAndReturn({
       data: { email, name, roles, passwordHash },
       skipDuplicates: true,
     });
     if (!person) {
-      const advice = "Change it with `countersign user update`.";
-      throw new Fault("conflict", `${email} already has an account. ${advice}`);
+      throw new Fault("conflict", `${email} already has an account. Update or enable that one.`);
     }
-    const teamIds = await setTeams(tx, person.id, teams);
-    await record("person.added", { personId: person.id, roles, teamIds });
+    await setTeams(tx, person.id, teams);
+    const after = await accessOf(tx, person.id);
+    await record("person.added", { personId: person.id, before: null, after });
   });
 }
 
 /** Replaces whichever of the name, roles, teams and password are given. */
-export async function updatePerson(actor: Manager, input: PersonInput): Promise<void> {
-  requireRole(actor, "admin");
+export async function updatePerson(actor: Manager, input: PersonInput): Promise<Aftermath> {
   const { email, name, roles, teams, password } = parse(
     personInput.partial({ roles: true }),
     input,
   );
   const passwordHash = password && (await hashPassword(password));
-  await audited(actor, async (tx, record) => {
-    const { id: personId, roles: rolesBefore, disabledAt } = await findPerson(tx, email);
-    if (disabledAt)
-      throw new Fault(
-        "conflict",
-        `${email} is disabled for good. Add a new account with another address.`,
-      );
+  return administer(actor, async (tx, record) => {
+    const { id: personId } = await findPerson(tx, email);
+    const before = await accessOf(tx, personId);
     await tx.person.update({ where: { id: personId }, data: { name, roles, passwordHash } });
     if (passwordHash) await signOutEverywhere(tx, personId);
-    const teamIds = teams && (await setTeams(tx, personId, teams));
-    const passwordSet = Boolean(passwordHash);
-    await record("person.updated", { personId, rolesBefore, roles, teamIds, passwordSet });
+    if (teams) await setTeams(tx, personId, teams);
+    const after = await accessOf(tx, personId);
+    await record("person.updated", { personId, before, after, passwordSet: Boolean(passwordHash) });
   });
 }
 
 /** Their sessions end, and their unused approvals no longer count. */
-export async function disablePerson(actor: Manager, email: string): Promise<void> {
-  requireRole(actor, "admin");
-  await audited(actor, async (tx, record) => {
+export function disablePerson(actor: Manager, email: string): Promise<Aftermath> {
+  return administer(actor, async (tx, record) => {
     const { id: personId, disabledAt } = await findPerson(tx, email);
     if (disabledAt) return;
+    const before = await accessOf(tx, personId);
     await tx.person.update({ where: { id: personId }, data: { disabledAt: new Date() } });
     await signOutEverywhere(tx, personId);
-    await record("person.disabled", { personId });
+    await record("person.disabled", { personId, before, after: await accessOf(tx, personId) });
   });
+}
+
+/** Their roles and teams count again. The approvals that disabling voided do not. */
+export async function enablePerson(actor: Manager, email: string): Promise<void> {
+  await administer(actor, async (tx, record) => {
+    const { id: personId, disabledAt } = await findPerson(tx, email);
+    if (!disabledAt) return;
+    const before = await accessOf(tx, personId);
+    await tx.person.update({ where: { id: personId }, data: { disabledAt: null } });
+    // A sign-in that raced the disabling may have left a session behind.
+    await tx.session.deleteMany({ where: { personId } });
+    const voided = await dropUnusedApprovals(tx, personId);
+    const after = await accessOf(tx, personId);
+    await record("person.enabled", { personId, before, after, voided });
+  });
+}
+
+/**
+ * The gate ignores an approval only while its author is disabled, so it must go in the very commit
+ * that enables them. The new version makes a change that is under way load the proposal again.
+ */
+async function dropUnusedApprovals(tx: Transaction, personId: string): Promise<string[]> {
+  const changed = await tx.$queryRaw<{ id: string }[]>`
+    UPDATE proposals
+    SET approvals = array_remove(approvals, ${personId}::uuid), version = version + 1
+    WHERE ${personId}::uuid = ANY (approvals) AND "endedAt" IS NULL AND "redeemedAt" IS NULL
+    RETURNING id`;
+  return changed.map(({ id }) => id);
 }
 
 export async function signOutEverywhere(tx: Transaction, personId: string): Promise<void> {
@@ -112,17 +134,33 @@ export async function signOutEverywhere(tx: Transaction, personId: string): Prom
   await tx.link.deleteMany({ where: { personId } });
 }
 
-export async function listPeople(
-  actor: Manager,
-): Promise<{ email: string; name: string; roles: Role[]; teams: string[]; disabled: boolean }[]> {
-  requireRole(actor, "admin");
+export interface PersonSummary {
+  id: string;
+  email: string;
+  name: string;
+  roles: Role[];
+  teams: string[];
+  teamIds: string[];
+  disabled: boolean;
+  hasPassword: boolean;
+}
+
+export async function listPeople(actor: Manager): Promise<PersonSummary[]> {
+  requireRole(actor, "admin", "auditor");
   const people = await runtime().db.person.findMany({
-    include: { memberships: { include: { team: true } } },
+    include: { memberships: { include: { team: true }, orderBy: { team: { name: "asc" } } } },
     orderBy: { email: "asc" },
   });
-  return people.map(({ email, name, roles, memberships, disabledAt }) => ({
-    ...{ email, name, roles },
+  return people.map(({ id, email, name, roles, memberships, disabledAt, passwordHash }) => ({
+    ...{ id, email, name, roles },
     teams: memberships.map(({ team }) => team.name),
+    teamIds: memberships.map(({ teamId }) => teamId),
     disabled: disabledAt !== null,
+    hasPassword: passwordHash !== null,
   }));
+}
+
+export async function teamNames(): Promise<string[]> {
+  const teams = await runtime().db.team.findMany({ orderBy: { name: "asc" } });
+  return teams.map(({ name }) => name);
 }

@@ -1,5 +1,6 @@
 import { expect } from "vitest";
-import { addAgent, listAgents, pauseAgent, replaceAgentKey } from "@/lib/agents/manage-agents";
+import { addAgent, listAgents, pauseAgent } from "@/lib/agents/manage-agents";
+import { replaceAgentKey } from "@/lib/agents/manage-keys";
 import { operator } from "@/lib/platform/audit";
 import { runtime } from "@/lib/platform/runtime";
 import { newPerson, sql, test } from "@/test/fixtures";

@@ -4,6 +4,7 @@ import { audited } from "@/lib/platform/audit";
 import { Fault } from "@/lib/platform/fault";
 import { runtime } from "@/lib/platform/runtime";
 import { hashToken, newToken } from "@/lib/platform/tokens";
+import { browserOf } from "./browser";
 import { passwordMatches } from "./passwords";
 import { findViewer, type Viewer } from "./standing";
 
@@ -26,21 +27,30 @@ export async function forgetAttempts(email: string): Promise<void> {
   await throttle().delete(hashToken(email));
 }
 
-/** Returns the new session's token. */
-export async function signInWithPassword(typedEmail: string, password: string): Promise<string> {
-  const email = typedEmail.trim().toLowerCase();
+/** Every guess at a password counts, wherever it is typed. */
+export async function countAttempt(email: string): Promise<void> {
   await throttle()
     .consume(hashToken(email))
     .catch((refusal: unknown) => {
       if (refusal instanceof Error) throw refusal;
       throw new Fault("throttled", "Too many attempts. Wait five minutes, then try again.");
     });
+}
+
+/** Returns the new session's token. */
+export async function signInWithPassword(
+  typedEmail: string,
+  password: string,
+  userAgent: string | null = null,
+): Promise<string> {
+  const email = typedEmail.trim().toLowerCase();
+  await countAttempt(email);
   const person = await runtime().db.person.findFirst({ where: { email, disabledAt: null } });
   if (!(await passwordMatches(person?.passwordHash ?? null, password)) || !person) {
     throw new Fault("unauthorized", "That email and password do not match an account.");
   }
   await forgetAttempts(email);
-  return startSession(person.id);
+  return startSession(person.id, userAgent);
 }
 
 /** The accounts that sign in with one click. There are none outside the demo. */
@@ -54,17 +64,22 @@ export async function demoAccounts(): Promise<Pick<Viewer, "id" | "email" | "nam
   });
 }
 
-export async function signInToDemo(email: string): Promise<string> {
+export async function signInToDemo(
+  email: string,
+  userAgent: string | null = null,
+): Promise<string> {
   const person = (await demoAccounts()).find((account) => account.email === email);
   if (!person) throw new Fault("unauthorized", "That is not a demo account. Use a password.");
-  return startSession(person.id);
+  return startSession(person.id, userAgent);
 }
 
-function startSession(personId: string): Promise<string> {
+function startSession(personId: string, userAgent: string | null): Promise<string> {
   return audited({ kind: "person", id: personId }, async (tx, record) => {
     const { token, tokenHash } = newToken();
     const expiresAt = later(new Date(), sessionSeconds);
-    await tx.session.create({ data: { tokenHash, personId, expiresAt } });
+    await tx.session.create({
+      data: { tokenHash, personId, expiresAt, browser: browserOf(userAgent) },
+    });
     await record("person.signed_in", { personId });
     return token;
   });

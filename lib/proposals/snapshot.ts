@@ -1,4 +1,5 @@
 import { actionTypeOf } from "@/lib/action-types/versions";
+import { keyIsLive } from "@/lib/agents/keys";
 import type { Standing } from "@/lib/gate/authority";
 import type { Draft, Proposal } from "@/lib/gate/proposal";
 import type { Arrival, Snapshot } from "@/lib/gate/snapshot";
@@ -23,7 +24,7 @@ export const strikes = (ruleId: string): string => `(SELECT json_build_object(
 /** Over `p`, a stored proposal or a draft. $2 is the asking agent's key. */
 const surroundings = `
   'authorityVersion', (SELECT version FROM authority),
-  'keyIsLive', EXISTS (SELECT FROM agent_keys WHERE id = $2 AND "revokedAt" IS NULL),
+  'keyIsLive', ${keyIsLive("$2")},
   'agent', (SELECT json_build_object('name', a.name, 'paused', a."pausedAt" IS NOT NULL,
       'owner', COALESCE(a."ownerPersonId", a."ownerTeamId"))
     FROM agents a WHERE a.id = p."agentId"),

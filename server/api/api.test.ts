@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { request } from "node:http";
 import { describe, expect, vi } from "vitest";
-import { replaceAgentKey } from "@/lib/agents/manage-agents";
+import { replaceAgentKey } from "@/lib/agents/manage-keys";
 import { runtime } from "@/lib/platform/runtime";
 import { createSignals } from "@/lib/platform/signals";
 import { newAgent, sql, test } from "@/test/fixtures";

@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { HttpBindings } from "@hono/node-server";
 import { Hono, type Context } from "hono";
-import { holderOfKey, unknownKey } from "@/lib/agents/keys";
+import { holderOfKey, requireAbility, unknownKey } from "@/lib/agents/keys";
 import { Fault } from "@/lib/platform/fault";
 import { parse } from "@/lib/platform/parse";
 import { runtime } from "@/lib/platform/runtime";
@@ -27,6 +27,7 @@ async function answer(c: Context<Env>, endpoint: Endpoint): Promise<Response> {
   const key = /^Bearer +(\S+)$/i.exec(incoming.headers.authorization ?? "")?.[1];
   if (!key) throw unknownKey();
   const agent = await holderOfKey(key);
+  if (endpoint.needs !== "any") await requireAbility(agent, endpoint.needs);
   const read = endpoint.read ?? readBody;
   const body = endpoint.body && parse(endpoint.body, await read(incoming));
   const seconds = endpoint.waits ? parse(waitQuery, c.req.query()).wait : 0;

@@ -1,12 +1,12 @@
 import type { IncomingMessage } from "node:http";
 import type { z } from "zod";
+import { requireAbility, type Ability, type KeyHolder } from "@/lib/agents/keys";
 import { renew, report } from "@/lib/gate/execution";
 import { offeredAction } from "@/lib/gate/offer";
 import { redeem } from "@/lib/gate/redeem";
 import { keepState } from "@/lib/gate/run-state";
 import type { Snapshot } from "@/lib/gate/snapshot";
 import { withdraw } from "@/lib/gate/withdraw";
-import type { AgentActor } from "@/lib/platform/audit";
 import { offerPreset } from "@/lib/policy/offer-preset";
 import { agentView, executionView, type ExecutionView } from "@/lib/proposals/agent-view";
 import { changeProposal, notFound } from "@/lib/proposals/change";
@@ -31,7 +31,7 @@ import {
 } from "./requests";
 
 interface Call<Body> {
-  agent: AgentActor;
+  agent: KeyHolder;
   id: string;
   body: Body;
   patience: Patience;
@@ -42,6 +42,8 @@ export interface Endpoint<Body = unknown, Reply = unknown> {
   method: "get" | "post";
   path: string;
   name: string;
+  /** What the key must be able to do. Any key may read, and give something up. */
+  needs: Ability | "any";
   summary: string;
   body?: z.ZodType<Body>;
   read?: (request: IncomingMessage) => Promise<unknown>;
@@ -64,11 +66,13 @@ export const endpoints = [
     method: "post",
     path: "/proposals",
     name: "propose",
+    needs: "propose",
     summary: "Propose an action, or find the proposal that this repeats",
     body: proposalRequest,
     creates: true,
     reply: proposalReply,
     async answer({ agent, body }) {
+      if (body.redemption) await requireAbility(agent, "execute");
       const proposed = await propose(agent, body);
       return { reply: agentView(proposed, body.redemption?.attempt), created: proposed.created };
     },
@@ -77,6 +81,7 @@ export const endpoints = [
     method: "get",
     path: "/proposals/:id",
     name: "getProposal",
+    needs: "any",
     summary: "Read a proposal, waiting while it is pending",
     waits: true,
     reply: proposalReply,
@@ -88,6 +93,7 @@ export const endpoints = [
     method: "post",
     path: "/proposals/:id/redeem",
     name: "redeem",
+    needs: "execute",
     summary: "Use the grant. Run the action only on a 200",
     body: redemptionRequest,
     waits: true,
@@ -104,6 +110,7 @@ export const endpoints = [
     method: "post",
     path: "/proposals/:id/withdraw",
     name: "withdraw",
+    needs: "any",
     summary: "Give up a pending proposal or an unused grant",
     reply: proposalReply,
     async answer({ agent, id }) {
@@ -114,6 +121,7 @@ export const endpoints = [
     method: "post",
     path: "/proposals/:id/state",
     name: "keepState",
+    needs: "propose",
     summary: "Replace the proposal's `run.state`, for another process to resume from",
     body: stateRequest,
     reply: stateReply,
@@ -126,6 +134,7 @@ export const endpoints = [
     method: "post",
     path: "/executions/:id/outcome",
     name: "reportOutcome",
+    needs: "execute",
     summary: "Say how an execution ended. Repeatable, and also settles an unknown",
     body: outcomeRequest,
     read: readOutcomeBody,
@@ -138,6 +147,7 @@ export const endpoints = [
     method: "post",
     path: "/executions/:id/renew",
     name: "renewLease",
+    needs: "execute",
     summary: "Extend the lease of an execution that is still running",
     reply: executionReply,
     async answer({ agent, id }) {
@@ -148,6 +158,7 @@ export const endpoints = [
     method: "post",
     path: "/runs/:id/end",
     name: "endRun",
+    needs: "any",
     summary: "Withdraw a run's pending proposals and unused grants",
     reply: runEndReply,
     async answer({ agent, id }) {
@@ -158,6 +169,7 @@ export const endpoints = [
     method: "post",
     path: "/presets",
     name: "offerPreset",
+    needs: "propose",
     summary:
       "Suggest action types and rules, which do nothing until the agent's owner accepts them",
     body: presetRequest,

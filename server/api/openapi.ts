@@ -7,11 +7,12 @@ import { waitQuery } from "./requests";
 
 export function openApiDocument(): object {
   const paths: ZodOpenApiPathsObject = {};
-  for (const { method, path, name, summary, body, waits, creates, reply } of endpoints) {
+  for (const { method, path, name, needs, summary, body, waits, creates, reply } of endpoints) {
     const content = { "application/json": { schema: reply } };
     (paths[path.replace(":id", "{id}")] ??= {})[method] = {
       operationId: name,
       summary,
+      description: needs === "any" ? undefined : `Needs a key that may ${needs}.`,
       requestParams: {
         ...(path.includes(":id") && { path: z.object({ id: z.string() }) }),
         ...(waits && { query: waitQuery }),

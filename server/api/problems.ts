@@ -9,6 +9,7 @@ import { proposalReply } from "./replies";
 export const codesByStatus: Record<number, readonly string[]> = {
   400: ["invalid_json"],
   401: ["unauthorized"],
+  403: ["out_of_scope"],
   404: ["not_found"],
   409: [...redemptionRefusals, "key_reused", "not_executing", "outcome_settled"],
   413: ["too_large"],

@@ -2,15 +2,17 @@
 
 import { z } from "zod";
 import { action } from "@/app/_server/action";
+import { keyScope } from "@/lib/agents/keys";
+import { addAgent, agentInput, pauseAgent, resumeAgent } from "@/lib/agents/manage-agents";
 import {
-  addAgent,
-  agentInput,
-  pauseAgent,
+  addAgentKey,
   replaceAgentKey,
-  resumeAgent,
-} from "@/lib/agents/manage-agents";
+  replacement,
+  revokeAgentKey,
+} from "@/lib/agents/manage-keys";
 import { pauseAll, resumeAll } from "@/lib/agents/pause-all";
 import { answerInput, answerPreset } from "@/lib/policy/answer-preset";
+import { handOverAgent } from "@/lib/policy/hand-over-agent";
 import { watchAgent, watchInput } from "@/lib/policy/watch-agent";
 
 const named = z.object({ name: z.string() });
@@ -27,8 +29,24 @@ export const setAllPausedAction = action(
   (viewer, { paused }) => (paused ? pauseAll : resumeAll)(viewer),
 );
 
-export const replaceKeyAction = action({ role: "owner", input: named }, (viewer, { name }) =>
-  replaceAgentKey(viewer, name),
+export const handOverAction = action(
+  { role: ["owner", "admin"], input: agentInput },
+  handOverAgent,
+);
+
+export const addKeyAction = action(
+  { role: "owner", input: named.extend({ scope: keyScope }) },
+  (viewer, { name, scope }) => addAgentKey(viewer, name, scope),
+);
+
+export const replaceKeyAction = action(
+  { role: "owner", input: named.extend(replacement.shape) },
+  (viewer, { name, ...options }) => replaceAgentKey(viewer, name, options),
+);
+
+export const revokeKeyAction = action(
+  { role: "owner", input: named.extend({ keyId: z.string() }) },
+  (viewer, { name, keyId }) => revokeAgentKey(viewer, name, keyId),
 );
 
 export const answerPresetAction = action(

@@ -4,6 +4,7 @@ import { requireViewer } from "@/app/_server/viewer";
 import { Agents } from "@/components/agents/agents";
 import { PresetOffers } from "@/components/agents/preset-offers";
 import { Page } from "@/components/ui/page";
+import { allOwners } from "@/lib/action-types/owners";
 import { listAgents } from "@/lib/agents/manage-agents";
 import { namesOf } from "@/lib/people/names";
 import { runtime } from "@/lib/platform/runtime";
@@ -13,19 +14,23 @@ export const metadata: Metadata = { title: "Agents" };
 
 export default async function AgentsPage(): Promise<ReactNode> {
   const viewer = await requireViewer();
-  const [agents, teams, offers] = await Promise.all([
+  const [agents, teams, offers, everyone] = await Promise.all([
     listAgents(viewer),
     namesOf(viewer.teams),
     openOffers(viewer),
+    allOwners(),
   ]);
   const owners = viewer.roles.includes("owner") ? [viewer.email, ...teams.values()] : [];
+  const heirs = agents.some(({ may }) => may.handOver)
+    ? everyone.filter(({ active }) => active).map(({ name }) => name)
+    : [];
   return (
     <Page
       title="Agents"
-      lead="Each agent has a key to propose with, and an owner who decides. No key can approve anything."
+      lead="Each agent has keys to call with, and an owner who decides. No key can approve anything."
     >
       <PresetOffers offers={offers} />
-      <Agents agents={agents} owners={owners} url={runtime().config.url} />
+      <Agents agents={agents} owners={owners} heirs={heirs} url={runtime().config.url} />
     </Page>
   );
 }

@@ -2,6 +2,8 @@ CREATE SCHEMA IF NOT EXISTS "public";
 
 CREATE TYPE "Role" AS ENUM ('reviewer', 'owner', 'auditor', 'admin');
 
+CREATE TYPE "KeyScope" AS ENUM ('both', 'propose', 'execute');
+
 CREATE TYPE "PresetStatus" AS ENUM ('offered', 'accepted', 'dismissed');
 
 CREATE TYPE "Status" AS ENUM ('pending', 'approved', 'narrowed', 'dry_run_only', 'draft_only', 'executing', 'unknown', 'succeeded', 'failed', 'partial', 'denied', 'rejected', 'revision_requested', 'expired', 'withdrawn', 'revoked', 'stale');
@@ -39,11 +41,14 @@ CREATE TABLE "memberships" (
 );
 
 CREATE TABLE "sessions" (
+    "id" UUID NOT NULL,
     "tokenHash" TEXT NOT NULL,
     "personId" UUID NOT NULL,
+    "browser" TEXT NOT NULL,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "expiresAt" TIMESTAMPTZ(3) NOT NULL,
 
-    CONSTRAINT "sessions_pkey" PRIMARY KEY ("tokenHash")
+    CONSTRAINT "sessions_pkey" PRIMARY KEY ("id")
 );
 
 CREATE TABLE "links" (
@@ -79,7 +84,9 @@ CREATE TABLE "agent_keys" (
     "agentId" UUID NOT NULL,
     "tokenHash" TEXT NOT NULL,
     "hint" TEXT NOT NULL,
+    "scope" "KeyScope" NOT NULL DEFAULT 'both',
     "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "expiresAt" TIMESTAMPTZ(3),
     "revokedAt" TIMESTAMPTZ(3),
 
     CONSTRAINT "agent_keys_pkey" PRIMARY KEY ("id")
@@ -250,6 +257,8 @@ CREATE TABLE "events" (
 CREATE UNIQUE INDEX "people_email_key" ON "people"("email");
 
 CREATE UNIQUE INDEX "teams_name_key" ON "teams"("name");
+
+CREATE UNIQUE INDEX "sessions_tokenHash_key" ON "sessions"("tokenHash");
 
 CREATE INDEX "sessions_personId_idx" ON "sessions"("personId");
 
