@@ -9,6 +9,7 @@ import { LiftBlockPanel, ReconcilePanel, RevokePanel } from "./later-panels";
 import { NarrowPanel } from "./narrow-panel";
 import type { PanelProps } from "./panel";
 import { RejectPanel } from "./reject-panel";
+import { ReroutePanel } from "./reroute-panel";
 import { EditPanel, RequestRevisionPanel } from "./revision-panels";
 import type { Subject } from "./subject";
 import { decisionWords } from "./words";
@@ -24,6 +25,17 @@ export interface Control extends Look {
 
 const offered = ({ stage, may }: Subject): boolean => stage === "pending" && may.decide;
 
+function whyNotApprove({ deciders: { hasApproved, lacking } }: Subject): string | undefined {
+  return hasApproved && lacking.afterApproval > 0
+    ? "One person’s approval counts once."
+    : undefined;
+}
+
+function whyNotReroute({ deciders }: Subject): string | undefined {
+  if (deciders.vacancies.length > 0) return undefined;
+  return "Nobody else may give the approvals that you are asked for. An admin can change the routes.";
+}
+
 function whyNotNarrow({ sheet }: Subject): string | undefined {
   if (narrowable(sheet.type, scopeOfSheet(sheet)).length > 0) return undefined;
   return "Nothing here can be made less. An action type says which fields may be narrowed. Use Edit to ask for other values.";
@@ -35,13 +47,14 @@ function whyNotEdit({ sheet }: Subject): string | undefined {
 }
 
 export const controls: Control[] = [
-  { ...decisionWords.approve, look: "good", panel: ApprovePanel, offered },
+  { ...decisionWords.approve, look: "good", panel: ApprovePanel, offered, whyNot: whyNotApprove },
   { ...decisionWords.reject, look: "bad", panel: RejectPanel, offered },
   { ...decisionWords.narrow, panel: NarrowPanel, offered, whyNot: whyNotNarrow },
   { ...decisionWords.draft_only, panel: DraftPanel, offered, whyNot: ({ whyNot }) => whyNot.draft },
   { ...decisionWords.dry_run, panel: DryRunPanel, offered, whyNot: ({ whyNot }) => whyNot.dryRun },
   { ...decisionWords.request_revision, panel: RequestRevisionPanel, offered },
   { ...decisionWords.edit, panel: EditPanel, offered, whyNot: whyNotEdit },
+  { ...decisionWords.reroute, panel: ReroutePanel, offered, whyNot: whyNotReroute },
   {
     name: "Reconcile",
     look: "primary",

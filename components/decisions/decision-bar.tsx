@@ -3,10 +3,10 @@
 import clsx from "clsx";
 import { useState, type ReactNode } from "react";
 import { Button, Key } from "../ui/button";
-import { Text } from "../ui/text";
 import { Time } from "../ui/time";
 import { useHydrated } from "../ui/use-hydrated";
 import { useShortcuts } from "../ui/use-shortcuts";
+import { counted } from "../ui/words";
 import { controls, type Control } from "./controls";
 import type { Subject } from "./subject";
 
@@ -78,14 +78,11 @@ export function DecisionBar({ subject }: { subject: Subject }): ReactNode {
   );
 }
 
-function remarkOn({ stage, may, owner, agent, blockUntil }: Subject): ReactNode {
-  if (stage === "pending" && !may.decide) {
-    return (
-      <>
-        You can read this, but not decide it. That takes the reviewer role, and being or belonging
-        to <Text>{owner}</Text>.
-      </>
-    );
+function remarkOn({ stage, deciders, agent, blockUntil }: Subject): ReactNode {
+  const { hasApproved, lacking, whyNot } = deciders;
+  if (stage === "pending" && whyNot) return `You can read this, but not decide it. ${whyNot}`;
+  if (stage === "pending" && hasApproved && lacking.afterApproval > 0) {
+    return `You have approved this. It waits for ${counted(lacking.afterApproval, "other person", "other people")}.`;
   }
   return (
     blockUntil && (

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { decideAction } from "@/app/(signed-in)/(review)/actions";
+import type { Mode } from "@/lib/gate/action";
 import type { Part } from "@/lib/gate/sentence";
 import { Sentence } from "../packet/sentence";
 import { Input, Select } from "../ui/field";
@@ -9,6 +10,7 @@ import { spanOf } from "../ui/words";
 import { Effect } from "./confirmation";
 import { Panel, type PanelProps } from "./panel";
 import type { Subject } from "./subject";
+import { lackingAfter, Tally, type Consent } from "./tally";
 import { decisionWords } from "./words";
 
 const windows = [300, 900, 3600, 4 * 3600, 24 * 3600];
@@ -21,13 +23,11 @@ export function typedTerms(
 }
 
 /** What every grant has: a window, and perhaps a note. */
-export function Terms({
-  subject: { grantSeconds },
-  told,
-}: {
-  subject: Subject;
-  told?: boolean;
-}): ReactNode {
+export function Terms({ kind, subject }: { kind: Consent; subject: Subject }): ReactNode {
+  const { grantSeconds, mode, narrowed } = subject;
+  // The agent gets the note of whoever completes a grant that is less than it asked for.
+  const isLess = kind !== "approve" || narrowed || mode !== "live";
+  const told = isLess && lackingAfter(kind, subject) === 0;
   return (
     <div className="grid gap-3 @xl:grid-cols-[10rem_1fr]">
       <Select label="Usable for" name="grantSeconds" defaultValue={grantSeconds}>
@@ -50,7 +50,7 @@ export function Terms({
   );
 }
 
-export function LiveEffect({
+function LiveEffect({
   subject: { agent, sheet },
   parts,
 }: {
@@ -81,53 +81,67 @@ export function LiveEffect({
   );
 }
 
+/** What a grant of the offer would let the agent do. `parts` is the sentence of a narrowed one. */
+export function GrantEffect({
+  subject,
+  mode = subject.mode,
+  parts = subject.sheet.sentence,
+}: {
+  subject: Subject;
+  mode?: Mode;
+  parts?: Part[];
+}): ReactNode {
+  const { agent, hasDraftHandler } = subject;
+  switch (mode) {
+    case "live":
+      return <LiveEffect {...{ subject, parts }} />;
+    case "draft":
+      return (
+        <Effect>
+          Accept the content, but <b>not its delivery</b>.{" "}
+          {hasDraftHandler
+            ? `The ${agent} agent may save it once as a draft.`
+            : `The ${agent} agent’s tool cannot save a draft, so nothing runs at all.`}{" "}
+          Doing it for real takes a new proposal.
+        </Effect>
+      );
+    case "dry_run":
+      return (
+        <Effect>
+          Let the {agent} agent rehearse this once, and <b>not do it</b>. Going live takes a new
+          proposal, whose packet shows what the dry run found.
+        </Effect>
+      );
+  }
+}
+
 function GrantPanel({
   kind,
-  children,
+  mode,
   ...props
-}: PanelProps & { kind: "approve" | "draft_only" | "dry_run"; children: ReactNode }): ReactNode {
+}: PanelProps & { kind: Exclude<Consent, "narrow">; mode?: Mode }): ReactNode {
+  const { subject } = props;
   return (
     <Panel
       {...props}
       words={decisionWords[kind]}
-      send={(typed) => decideAction({ kind, ...typedTerms(props.subject, typed) })}
+      send={(typed) => decideAction({ kind, ...typedTerms(subject, typed) })}
     >
-      {children}
-      <Terms subject={props.subject} told={kind !== "approve"} />
+      <Tally {...{ kind, subject }} />
+      <GrantEffect {...{ subject, mode }} />
+      <Terms {...{ kind, subject }} />
     </Panel>
   );
 }
 
 export function ApprovePanel(props: PanelProps): ReactNode {
-  return (
-    <GrantPanel {...props} kind="approve">
-      <LiveEffect subject={props.subject} parts={props.subject.sheet.sentence} />
-    </GrantPanel>
-  );
+  return <GrantPanel {...props} kind="approve" />;
 }
 
 export function DraftPanel(props: PanelProps): ReactNode {
-  const { agent, hasDraftHandler } = props.subject;
-  return (
-    <GrantPanel {...props} kind="draft_only">
-      <Effect>
-        Accept the content, but <b>not its delivery</b>.{" "}
-        {hasDraftHandler
-          ? `The ${agent} agent may save it once as a draft.`
-          : `The ${agent} agent’s tool cannot save a draft, so nothing runs at all.`}{" "}
-        Doing it for real takes a new proposal.
-      </Effect>
-    </GrantPanel>
-  );
+  return <GrantPanel {...props} kind="draft_only" mode="draft" />;
 }
 
 export function DryRunPanel(props: PanelProps): ReactNode {
-  return (
-    <GrantPanel {...props} kind="dry_run">
-      <Effect>
-        Let the {props.subject.agent} agent rehearse this once, and <b>not do it</b>. Going live
-        takes a new proposal, whose packet shows what the dry run found.
-      </Effect>
-    </GrantPanel>
-  );
+  return <GrantPanel {...props} kind="dry_run" mode="dry_run" />;
 }

@@ -20,9 +20,10 @@ import { describeTotal } from "../packet/artifacts/totals";
 import { scopeOfSheet } from "../packet/scope-of-sheet";
 import { Input } from "../ui/field";
 import { Effect } from "./confirmation";
-import { LiveEffect, Terms, typedTerms } from "./grant-panels";
+import { GrantEffect, Terms, typedTerms } from "./grant-panels";
 import { ItemPicker, type Unticked } from "./item-picker";
 import { Panel, type PanelProps } from "./panel";
+import { Tally } from "./tally";
 import { decisionWords } from "./words";
 
 const none: Unticked = new Set();
@@ -78,14 +79,15 @@ export function NarrowPanel(props: PanelProps): ReactNode {
           />
         );
       })}
+      <Tally kind="narrow" subject={props.subject} />
       {"problem" in preview ? (
         <Effect>
           <span className="text-soft">{preview.problem}</span>
         </Effect>
       ) : (
-        <LiveEffect subject={props.subject} parts={parts} />
+        <GrantEffect subject={props.subject} parts={parts} />
       )}
-      <Terms subject={props.subject} told />
+      <Terms kind="narrow" subject={props.subject} />
     </Panel>
   );
 }

@@ -9,6 +9,7 @@ import type { Typed } from "../ui/form";
 import { Text } from "../ui/text";
 import { Confirmation } from "./confirmation";
 import type { Subject } from "./subject";
+import type { Words } from "./words";
 
 export interface PanelProps {
   subject: Subject;
@@ -16,7 +17,7 @@ export interface PanelProps {
 }
 
 interface Props extends PanelProps {
-  words: { name: string; confirm: string; done: string };
+  words: Words;
   send: (typed: Typed) => Promise<Result<unknown>>;
   /** Afterwards, wait for this proposal's revision instead of going on to the next. */
   follows?: boolean;
@@ -54,11 +55,15 @@ export function Panel({
     return send(typed);
   }
 
-  function moveOn(): void {
+  function moveOn(status: unknown): void {
+    const done =
+      status === "pending" && words.recorded
+        ? `${words.recorded}, nothing granted yet`
+        : words.done;
     const said = sentence ?? textOf(subject.sheet.sentence);
     toast(
       <>
-        {words.done}:{" "}
+        {done}:{" "}
         <Link href={hrefOf(subject.id)} prefetch={false} className="link">
           <Text>{said}</Text>
         </Link>

@@ -1,15 +1,41 @@
 import type { DecisionKind } from "@/lib/gate/verdict";
 
+export interface Words extends Record<"name" | "confirm" | "done", string> {
+  /** In the place of `done`, while more approvals are needed. */
+  recorded?: string;
+}
+
 /** Each decision's button, its shortcut, its confirmation, and its place in a timeline. */
-export const decisionWords: Record<
-  DecisionKind,
-  Record<"name" | "key" | "confirm" | "done", string>
-> = {
-  approve: { name: "Approve", key: "a", confirm: "Confirm approval", done: "Approved" },
+export const decisionWords: Record<DecisionKind, Words & { key: string }> = {
+  approve: {
+    name: "Approve",
+    key: "a",
+    confirm: "Confirm approval",
+    done: "Approved",
+    recorded: "Approval recorded",
+  },
   reject: { name: "Reject", key: "r", confirm: "Confirm rejection", done: "Rejected" },
-  narrow: { name: "Narrow", key: "n", confirm: "Confirm narrowing", done: "Narrowed" },
-  draft_only: { name: "Draft only", key: "d", confirm: "Confirm draft", done: "Draft allowed" },
-  dry_run: { name: "Dry run", key: "y", confirm: "Confirm rehearsal", done: "Dry run allowed" },
+  narrow: {
+    name: "Narrow",
+    key: "n",
+    confirm: "Confirm narrowing",
+    done: "Narrowed",
+    recorded: "Offer narrowed",
+  },
+  draft_only: {
+    name: "Draft only",
+    key: "d",
+    confirm: "Confirm draft",
+    done: "Draft allowed",
+    recorded: "Offer reduced to a draft",
+  },
+  dry_run: {
+    name: "Dry run",
+    key: "y",
+    confirm: "Confirm rehearsal",
+    done: "Dry run allowed",
+    recorded: "Offer reduced to a dry run",
+  },
   request_revision: {
     name: "Request revision",
     key: "v",

@@ -56,6 +56,11 @@ export function InboxRow({
           <EnvironmentTag environment={row.environment} />
           {row.lineage === "rehearsed" && <Tag tone="good">dry run passed</Tag>}
           {row.lineage === "revision" && <Tag>revision</Tag>}
+          {row.progress && (
+            <Tag tone="accent">
+              {row.progress.given} of {row.progress.needed} approved
+            </Tag>
+          )}
           {row.status !== "pending" && <StatusTag {...row} />}
           {row.agentPaused && isWaiting(row.status) && <Tag tone="warn">agent paused</Tag>}
           <IncidentTag {...row} />

@@ -2,8 +2,8 @@
 
 import { useEffect, useEffectEvent, useState, type ReactNode } from "react";
 import { whyAction } from "@/app/(signed-in)/(review)/actions";
-import type { Account, Accounts, Ending, Why } from "@/lib/packet/why";
-import { useFolded } from "../ui/folded";
+import type { Account, Accounts, Ending, RouteAccount, Why } from "@/lib/packet/why";
+import { LongText, useFolded } from "../ui/folded";
 import { Problem } from "../ui/notice";
 import { Section } from "../ui/page";
 import { Tag } from "../ui/tag";
@@ -28,7 +28,7 @@ export function Explanation({ id, linked }: { id: string } & Linked): ReactNode 
       </p>
     );
   }
-  const { ending, required, applied, missed } = why;
+  const { ending, required, routes, applied, missed } = why;
   return (
     <div role="region" aria-label="Why" className="grid grid-cols-1 gap-4 pb-1">
       {ending && (
@@ -39,6 +39,15 @@ export function Explanation({ id, linked }: { id: string } & Linked): ReactNode 
       {required.length > 0 && (
         <Section title="Its action type lets it run only">
           <Checks checks={required} />
+        </Section>
+      )}
+      {routes.length > 0 && (
+        <Section title="Routes that apply">
+          <ul className="divide-y rounded-lg border">
+            {routes.map((route) => (
+              <Route key={route.name} {...route} />
+            ))}
+          </ul>
         </Section>
       )}
       <Section title="Rules that applied when it was proposed">
@@ -84,6 +93,18 @@ function Ended({ ending, linked }: { ending: Ending } & Linked): ReactNode {
         </p>
       );
   }
+}
+
+function Route({ name, version, sentence, checks }: RouteAccount): ReactNode {
+  return (
+    <li className="grid grid-cols-1 gap-1.5 px-3 py-2.5">
+      <h3>
+        <RuleName {...{ name, version }} linked={false} />
+      </h3>
+      <LongText first={400}>{sentence}</LongText>
+      {checks.length > 0 && <Checks checks={checks} />}
+    </li>
+  );
 }
 
 interface Telling extends Linked {

@@ -46,7 +46,9 @@ export function PacketView({ packet, offers }: { packet: Packet; offers: OpenOff
           <SheetBody
             title={
               proposal.status === "pending"
-                ? "What will run"
+                ? proposal.mode === "live"
+                  ? "What will run"
+                  : "What is offered"
                 : proposal.grantExpiresAt
                   ? "What was granted"
                   : "What was proposed"

@@ -9,12 +9,14 @@ import { Disclosure } from "../ui/disclosure";
 import { Notice } from "../ui/notice";
 import { Text } from "../ui/text";
 import { Time } from "../ui/time";
+import { allOf } from "../ui/words";
 import { Explanation } from "./explanation";
 import { Incident } from "./incident";
 import { RowLink } from "./row-link";
 import { RuleName } from "./rule-name";
 import { SheetWarnings } from "./sheet-body";
 import { doneByRule, lookOf, modeNames, ruleBehind } from "./status";
+import { WhoDecides } from "./who-decides";
 import { WhyAsked } from "./why-asked";
 
 function meaningOf({
@@ -57,7 +59,7 @@ function meaningOf({
 
 /** How it went, and who or what decided so. */
 function Result({ packet }: { packet: Packet }): ReactNode {
-  const { proposal, timeline, grounds, may } = packet;
+  const { proposal, timeline, grounds, deciders, may } = packet;
   const { status, mode, redeemedAt } = proposal;
   const [name, tone] = lookOf(status, mode);
   const rule = ruleBehind(status, grounds);
@@ -69,6 +71,12 @@ function Result({ packet }: { packet: Packet }): ReactNode {
         {rule ? (
           <>
             {doneByRule(status)} by the rule <RuleName {...rule} linked={may.openRules} />
+          </>
+        ) : isGranted(status) && deciders.approvers.length > 1 ? (
+          <>
+            {name}
+            {status === "approved" ? " by" : ", with the approval of"}{" "}
+            <Text>{allOf(deciders.approvers)}</Text>
           </>
         ) : by && !redeemedAt ? (
           <>
@@ -103,7 +111,14 @@ export function Standing({ packet }: { packet: Packet }): ReactNode {
   return (
     <div className="grid grid-cols-1 gap-2">
       <Incident packet={packet} />
-      {proposal.status === "pending" ? <WhyAsked packet={packet} /> : <Result packet={packet} />}
+      {proposal.status === "pending" ? (
+        <>
+          <WhyAsked packet={packet} />
+          <WhoDecides packet={packet} />
+        </>
+      ) : (
+        <Result packet={packet} />
+      )}
       {agent.paused && unused && (
         <Notice tone="warn">
           <b>The agent is paused,</b> and cannot use a grant until it is resumed.

@@ -13,7 +13,7 @@ import { doneByRule, lookOf } from "./status";
 
 const phrases: Partial<Record<EventType, string>> = {
   "proposal.created": "Proposed",
-  "proposal.rerouted": "Routed to the agent’s new owner",
+  "proposal.rerouted": "Routed anew, after a change of routes, owner or people",
   "proposal.executing": "Redeemed",
   "execution.reconciled": "Reconciled as",
   "execution.contradicted": "Major incident: the settled outcome was later reported as",
@@ -23,10 +23,21 @@ const phrases: Partial<Record<EventType, string>> = {
   "block.lifted": "Block lifted",
 };
 
+const reroutings: Record<string, string | undefined> = {
+  escalated: "Escalated, since nobody had decided in time",
+  reassigned: "Reassigned",
+  nobody_can_decide: "Left with nobody who can decide it",
+};
+
 /** What happened, and the word that joins it to whoever was there. */
 function phraseOf(moment: Moment, mode: Mode): [string, string] {
   const { type, status, decision, code, rule, severity, recovery } = moment;
-  if (decision) return [decisionWords[decision].done, "by"];
+  if (decision) {
+    const { done, recorded = done } = decisionWords[decision];
+    return [type === "approval.recorded" ? recorded : done, "by"];
+  }
+  const rerouting = reroutings[code ?? ""];
+  if (rerouting) return [rerouting, "by"];
   if (severity) return [`${severityWords[severity].name} incident reported`, "by"];
   if (recovery) return [recoveryWords[recovery], "according to"];
   const reached = statuses.find((one) => type === `proposal.${one}`);
@@ -51,7 +62,8 @@ export function Timeline({
       {moments.map((moment, index) => {
         const [phrase, joiner] = phraseOf(moment, mode);
         const details = [
-          !moment.rule && moment.code?.replaceAll("_", " "),
+          !moment.rule && moment.type !== "proposal.rerouted" && moment.code?.replaceAll("_", " "),
+          moment.type === "approval.recorded" && "more approvals needed",
           moment.part,
           moment.times > 1 && `${moment.times} times`,
         ];

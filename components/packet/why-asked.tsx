@@ -6,6 +6,7 @@ import { Text } from "../ui/text";
 import { counted } from "../ui/words";
 import { RowLink } from "./row-link";
 import { FindingText, RuleName } from "./rule-name";
+import { ownerDecides } from "./who-decides";
 
 const mostShown = 3;
 
@@ -36,7 +37,12 @@ export function WhyAsked({ packet }: { packet: Packet }): ReactNode {
         <p>“Why?” has {counted(findings.length - mostShown, "more rule")}.</p>
       )}
       <p>
-        The agent’s owner, <Text>{packet.agent.owner}</Text>, decides. Nothing has run.
+        {ownerDecides(packet) && (
+          <>
+            The agent’s owner, <Text>{packet.agent.owner}</Text>, decides.{" "}
+          </>
+        )}
+        Nothing has run.
         {packet.linked.after && (
           <>
             {" "}

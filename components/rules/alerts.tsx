@@ -6,7 +6,10 @@ import { usePathname } from "next/navigation";
 import { createContext, use, type ReactNode } from "react";
 import useSWR from "swr";
 import type { Alerts } from "@/lib/rules/alerts";
+import type { RouteAlerts } from "@/lib/rules/route-alerts";
+import { routesUrl } from "../routes/route-url";
 import { Text } from "../ui/text";
+import { counted } from "../ui/words";
 import { ruleUrl } from "./rule-url";
 
 const Context = createContext<Alerts>({ count: 0 });
@@ -39,15 +42,51 @@ export function RuleAlertsProvider({
 }
 
 /** One line, so that it takes little from the page below. */
-export function RuleAlertsBanner(): ReactNode {
-  const { count, first } = useRuleAlerts();
-  if (!first) return null;
+function Banner({ about, children }: { about: string; children: ReactNode }): ReactNode {
   return (
     <aside
-      aria-label="Rules that need attention"
+      aria-label={`${about} that need attention`}
       className="flex shrink-0 items-center gap-2 border-b bg-warn-wash px-4 py-1.5 text-sm text-warn"
     >
       <TriangleAlert aria-hidden className="size-4 shrink-0" />
+      {children}
+    </aside>
+  );
+}
+
+export function RuleAlertsBanner(): ReactNode {
+  const { routes, ...rules } = useRuleAlerts();
+  return (
+    <>
+      {routes && <RoutesLine {...routes} />}
+      <RulesLine {...rules} />
+    </>
+  );
+}
+
+function RoutesLine({ stuck, unsatisfiable }: RouteAlerts): ReactNode {
+  const troubles = [
+    ...(stuck > 0 ? [`decide ${counted(stuck, "pending proposal")}`] : []),
+    ...(unsatisfiable > 0 ? [`satisfy ${counted(unsatisfiable, "route")}`] : []),
+  ];
+  return (
+    <Banner about="Routes">
+      <p className="min-w-0">Nobody can {troubles.join(", or ")}.</p>
+      <Link
+        href={routesUrl}
+        prefetch={false}
+        className="ml-auto font-semibold whitespace-nowrap link"
+      >
+        See routes
+      </Link>
+    </Banner>
+  );
+}
+
+function RulesLine({ count, first }: Alerts): ReactNode {
+  if (!first) return null;
+  return (
+    <Banner about="Rules">
       <p className="line-clamp-2 min-w-0 md:line-clamp-1">
         The rule{" "}
         <Link href={ruleUrl(first.name)} prefetch={false} className="font-semibold link">
@@ -64,6 +103,6 @@ export function RuleAlertsBanner(): ReactNode {
           See all {count.toLocaleString("en")}
         </Link>
       )}
-    </aside>
+    </Banner>
   );
 }

@@ -2,6 +2,8 @@ export function counted(count: number, one: string, many = `${one}s`): string {
   return `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
 }
 
+export const allOf = (items: string[]): string => new Intl.ListFormat("en").format(items);
+
 export function spanOf(seconds: number): string {
   if (seconds % 3600 === 0) return counted(seconds / 3600, "hour");
   return seconds % 60 === 0 ? counted(seconds / 60, "minute") : counted(seconds, "second");

@@ -43,7 +43,7 @@ function actedFor({ content, rulebook }: Routed): Reviewer | undefined {
   return rulebook.routebook.reviewers.find(({ email }) => email === named);
 }
 
-const escalationOf = ({ escalate }: Route, { proposal }: Routed): Date | undefined =>
+export const escalationOf = ({ escalate }: Route, { proposal }: Routed): Date | undefined =>
   escalate && later(proposal.createdAt, secondsIn(escalate.after) ?? 0);
 
 /** An owner who hands the agent on is still no second pair of eyes for what it proposed before. */

@@ -125,33 +125,46 @@ export function describeStop(rule: RuleDefinition): string {
   ]);
 }
 
-/** The rule as plain sentences. `type` supplies the names of fields, if the rule is about one type. */
-export function describeRule(rule: RuleDefinition, type: Definition = { type: "" }): string {
-  const { effect, mode = "live", when = [], unless = [], onlyParams, unusual } = rule;
+/** The agents that a match is about, and which of their actions. `also` adds to its conditions. */
+export function describeMatch(
+  match: Match,
+  type: Definition,
+  also: string[] = [],
+): Record<"who" | "what", string> {
+  const { when = [], unless = [] } = match;
   const clause = (lead: string, given: OneOrMore<string> | undefined): string =>
     given === undefined ? "" : ` ${lead} ${anyOf(listOf(given))}`;
   const tests = (conditions: Condition[]): string[] =>
-    conditions.map((condition) => describeTest({ condition }, rule, type));
+    conditions.map((condition) => describeTest({ condition }, match, type));
 
-  const who = anyOf(listOf(rule.agent ?? "any agent"));
-  const impact = rule.impact === undefined ? "" : `${anyOf(listOf(rule.impact))} `;
-  const what =
-    rule.type === undefined ? `any ${impact}action` : `${impact}${anyOf(listOf(rule.type))}`;
+  const impact = match.impact === undefined ? "" : `${anyOf(listOf(match.impact))} `;
+  const actions =
+    match.type === undefined ? `any ${impact}action` : `${impact}${anyOf(listOf(match.type))}`;
+  const conditions = [...tests(when), ...also];
+  return {
+    who: anyOf(listOf(match.agent ?? "any agent")),
+    what:
+      `${actions}${clause("tagged", match.tag)}${clause("in", match.environment)}${clause("on behalf of", match.onBehalfOf)}` +
+      (conditions.length > 0 ? ` when ${allOf(conditions)}` : "") +
+      (unless.length > 0 ? `, unless ${anyOf(tests(unless))}` : ""),
+  };
+}
+
+/** The rule as plain sentences. `type` supplies the names of fields, if the rule is about one type. */
+export function describeRule(rule: RuleDefinition, type: Definition = { type: "" }): string {
+  const { effect, mode = "live", onlyParams, unusual } = rule;
+  const outlier =
+    unusual &&
+    `${nameIn(type, unusual.field)} is more than ${unusual.times} times the largest that a person has approved`;
+  const { who, what } = describeMatch(rule, type, outlier && effect === "ask" ? [outlier] : []);
   const lead = {
     allow: `Allow ${who} to ${{ live: "run", dry_run: "do a dry run of", draft: "save a draft of" }[mode]}`,
     ask: `Ask a person before ${who} runs`,
     deny: `Never let ${who} run`,
   }[effect];
-  const outlier =
-    unusual &&
-    `${nameIn(type, unusual.field)} is more than ${unusual.times} times the largest that a person has approved`;
-  const conditions = [...tests(when), ...(outlier && effect === "ask" ? [outlier] : [])];
   const budgets = listOf(rule.budget).map((budget) => describeBudget(budget, rule, type));
   return [
-    `${lead} ${what}${clause("tagged", rule.tag)}${clause("in", rule.environment)}${clause("on behalf of", rule.onBehalfOf)}` +
-      (conditions.length > 0 ? ` when ${allOf(conditions)}` : "") +
-      (unless.length > 0 ? `, unless ${anyOf(tests(unless))}` : "") +
-      ".",
+    `${lead} ${what}.`,
     onlyParams &&
       (onlyParams.length > 0
         ? `It may have no parameter but ${allOf(onlyParams.map((path) => nameIn(type, path)))}.`

@@ -19,6 +19,7 @@ import { executionView } from "@/lib/proposals/agent-view";
 import { readProposal } from "@/lib/proposals/change";
 import { contentOf } from "@/lib/proposals/contents";
 import { findRows, type Row } from "@/lib/proposals/rows";
+import { decidersOf, type Deciders } from "./deciders";
 import { groundsOf, type Grounds } from "./grounds";
 import { freshness, precedentsOf, type Freshness, type Precedents } from "./precedents";
 import { changesBetween, revisionOf, type Changed, type Revision } from "./revision";
@@ -38,6 +39,7 @@ export interface Packet extends Pick<Request, "profile" | "run" | "modes"> {
   agent: { name: string; owner: string; paused: boolean };
   claims: Claims;
   grounds: Grounds;
+  deciders: Deciders;
   /** What the agent was told, if the proposal ended or was granted as less. */
   feedback?: { code: string; message: string };
   /** How the offer is less than the request, or what a reviewer's edit asks for. */
@@ -76,15 +78,17 @@ export async function loadPacket(viewer: Viewer, id: string): Promise<Packet> {
   const { proposal, content, agent, actionType } = s;
   const { request, feedback, executed } = content;
   const type = await keeperOfSecrets(s);
-  const [claims, names, timeline, precedents, linked, revision, grounds] = await Promise.all([
-    contentOf("claims", [proposal.id]).then((found) => found.get(proposal.id) ?? {}),
-    namesOf([agent.owner]),
-    timelineOf(s),
-    precedentsOf(viewer, proposal),
-    linkedTo(viewer, s),
-    revisionOf(viewer, s, [type]),
-    groundsOf(s, type),
-  ]);
+  const [claims, names, timeline, precedents, linked, revision, grounds, deciders] =
+    await Promise.all([
+      contentOf("claims", [proposal.id]).then((found) => found.get(proposal.id) ?? {}),
+      namesOf([agent.owner]),
+      timelineOf(s),
+      precedentsOf(viewer, proposal),
+      linkedTo(viewer, s),
+      revisionOf(viewer, s, [type]),
+      groundsOf(s, type),
+      decidersOf(viewer, s, type),
+    ]);
   const visible = withoutRestricted(claims);
   const offer = offeredScope(s);
   const asked = feedback?.params ? { ...offer, params: feedback.params } : offer;
@@ -108,7 +112,7 @@ export async function loadPacket(viewer: Viewer, id: string): Promise<Packet> {
     outcome: content.outcome,
     contradiction: content.contradiction,
     idempotencyKey: executionView(s)?.idempotencyKey,
-    ...{ revision, timeline, precedents, linked, grounds },
+    ...{ revision, timeline, precedents, linked, grounds, deciders },
     identifiers: [
       ...new Set(
         identifiersOf(without(actionType, request.action, "label"), actionType).map(

@@ -1,15 +1,19 @@
 import { z } from "zod";
 import type { Definition } from "@/lib/gate/action-type";
 import { evaluate } from "@/lib/gate/condition";
+import { testsOf } from "@/lib/gate/match";
 import { offeredScope } from "@/lib/gate/offer";
+import { describeRoute } from "@/lib/gate/route-words";
 import { lapseOf, noStrikes, type Effect, type Finding } from "@/lib/gate/rule";
 import { rulebookOf, type Candidate } from "@/lib/gate/rulebook";
 import { scopeOf, type Scope } from "@/lib/gate/scope";
 import type { Snapshot } from "@/lib/gate/snapshot";
 import type { Viewer } from "@/lib/people/standing";
+import { runtime } from "@/lib/platform/runtime";
 import { readProposal } from "@/lib/proposals/change";
 import { contentOf } from "@/lib/proposals/contents";
 import { findRows, type NamedRule, type Row } from "@/lib/proposals/rows";
+import { storedRoute } from "@/lib/rules/routebook";
 import { loadRules } from "@/lib/rules/rulebook";
 import { checkerOf, type Check, type Checker } from "./checks";
 import { keeperOfSecrets } from "./packet";
@@ -38,10 +42,16 @@ export type Ending =
   | { cause: "withdrawal"; message: string }
   | { cause: "block"; rejected?: Row };
 
+export interface RouteAccount extends NamedRule {
+  sentence: string;
+  checks: Check[];
+}
+
 export interface Why {
   ending?: Ending;
   /** The action type's `requires`. */
   required: Check[];
+  routes: RouteAccount[];
   /** The decisive one first. */
   applied: Accounts;
   /** The nearest first. */
@@ -80,12 +90,35 @@ export async function explain(viewer: Viewer, { id }: z.output<typeof whyInput>)
   return {
     ending,
     required: check(requires),
+    routes: await routesBehind(s, type, check),
     applied: firstBy(rank, accounts.filter(applies)),
     missed: firstBy(
       distance,
       accounts.filter((one) => !applies(one)),
     ),
   };
+}
+
+/** The routes that it was last under, as they read then. */
+async function routesBehind(
+  s: Snapshot,
+  type: Definition,
+  check: Checker,
+): Promise<RouteAccount[]> {
+  const { requirements, redeemedAt, endedAt } = s.proposal;
+  const versions = await runtime().db.routeVersion.findMany({
+    where: {
+      name: { in: requirements.flatMap(({ route }) => route ?? []) },
+      createdAt: { lte: redeemedAt ?? endedAt ?? undefined },
+    },
+    distinct: "name",
+    orderBy: [{ name: "asc" }, { version: "desc" }],
+  });
+  return versions.map(({ name, version, definition }) => {
+    const route = storedRoute({ definition });
+    const checks = check(testsOf(route, s.actionType, true), route);
+    return { name, version, checks, sentence: describeRoute(route, type) };
+  });
 }
 
 function firstBy(order: (one: Account) => number, accounts: Account[]): Accounts {

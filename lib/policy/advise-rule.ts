@@ -32,25 +32,39 @@ export interface Advice {
 
 const typesInput = z.object({ type: matchFields.type });
 
+interface Vocabulary extends Pick<Advice, "type" | "paths"> {
+  known: { type: Definition; call: Scope }[];
+}
+
+/** What is known of the types that a draft, of a rule or a route, is about. */
+export async function vocabularyOf(
+  viewer: Viewer,
+  draft: unknown,
+  types: Map<string, Definition>,
+): Promise<Vocabulary> {
+  const match = typesInput.safeParse(draft).data ?? {};
+  const known = await Promise.all(
+    typesOf(match, types).map(async (type) => ({ type, ...(await previewCall(viewer, type)) })),
+  );
+  const { type, fields } = typeForWords(match, types);
+  return {
+    type: { type, fields },
+    paths: [...new Set(known.flatMap((one) => usablePaths(one.type, one.paths)))],
+    known: known.map((one) => ({ type: one.type, call: scopeOf(one.call) })),
+  };
+}
+
 export async function adviseOnRule(viewer: Viewer, work: Work): Promise<Advice> {
   const setting = await loadSetting(runtime().db);
   const checked = checkDraft(viewer, work, setting);
-  const match = typesInput.safeParse(work.draft).data ?? {};
-  const known = await Promise.all(
-    typesOf(match, setting.types).map(async (type) => ({
-      type,
-      ...(await previewCall(viewer, type)),
-    })),
-  );
+  const { known, ...vocabulary } = await vocabularyOf(viewer, work.draft, setting.types);
   const rule = ruleInput.safeParse(work.draft).data;
-  const { type, fields } = typeForWords(match, setting.types);
   return {
+    ...vocabulary,
     mistakes: "mistakes" in checked ? checked.mistakes : [],
-    type: { type, fields },
-    paths: [...new Set(known.flatMap((one) => usablePaths(one.type, one.paths)))],
     currency:
       rule?.effect === "allow"
-        ? known.flatMap((one) => lackingCurrencies(rule, one.type, scopeOf(one.call)))[0]
+        ? known.flatMap((one) => lackingCurrencies(rule, one.type, one.call))[0]
         : undefined,
     expired: Date.parse(rule?.expires ?? "") <= setting.now.getTime(),
   };

@@ -18,7 +18,7 @@ export interface RuleVersion extends Version {
   changes?: { part: string; pieces: Piece[] }[];
 }
 
-const mostVersions = 50;
+export const mostVersions = 50;
 /** Past this many changed words, a text reads better as replaced. */
 const mostEdits = 60;
 
@@ -64,13 +64,18 @@ function partsOf(rule: RuleDefinition, owner: string, { typeOf }: Catalogue): Pa
 /** An amount stays in one piece, so that "$50.00" is not shown as changed in its middle. */
 const wordsOf = (text: string): string[] => text.split(/([.,]?(?: |$))/);
 
-function changesBetween(before: Parts, after: Parts): RuleVersion["changes"] {
+/** `prose` names the part that is compared word by word. */
+export function changesBetween(
+  before: Parts,
+  after: Parts,
+  prose = "Rule",
+): RuleVersion["changes"] {
   return Object.entries(after).flatMap(([part, next = ""]) => {
     const old = before[part] ?? "";
     if (old === next) return [];
-    if (!before.Rule) return { part, pieces: [{ value: next }] };
+    if (!before[prose]) return { part, pieces: [{ value: next }] };
     const byWord =
-      part === "Rule" &&
+      part === prose &&
       diffArrays(wordsOf(old), wordsOf(next), { maxEditLength: mostEdits })?.map((piece) => ({
         ...piece,
         value: piece.value.join(""),

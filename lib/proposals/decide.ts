@@ -30,7 +30,7 @@ const consent = answer.extend({ grantSeconds: z.int().min(1).max(longestGrantSec
 
 export const assignment = z.object({
   route: z.string().nullable(),
-  to: z.array(z.uuid()).min(1).max(50),
+  to: z.array(z.uuid()).max(50),
 });
 
 export const decisionInput = z.discriminatedUnion("kind", [

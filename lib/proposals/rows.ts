@@ -1,9 +1,11 @@
 import type { Mode } from "@/lib/gate/action";
 import { addressesOf, type Standing } from "@/lib/gate/authority";
 import type { Proposal, Status } from "@/lib/gate/proposal";
+import { seated, type Requirement } from "@/lib/gate/seats";
 import { ownedBy } from "@/lib/agents/manage-agents";
 import type { Prisma } from "@/lib/platform/generated/client";
 import { runtime } from "@/lib/platform/runtime";
+import { currentRulebook } from "@/lib/rules/rulebook";
 import { contentOf } from "./contents";
 
 export interface NamedRule {
@@ -32,6 +34,8 @@ export interface Row extends Pick<Proposal, "incident" | "recovery">, RulesBehin
   deadline: string | null;
   /** `rehearsed` if it revises a dry run of the identical action, and that succeeded. */
   lineage?: "revision" | "rehearsed";
+  /** While it is pending, if it takes more than one approval. */
+  progress?: { given: number; needed: number };
 }
 
 const nothing = { id: { in: [] } };
@@ -71,6 +75,7 @@ export async function findRows(
       },
       ...{ revisesId: true, actionKey: true, agent: { select: { name: true, pausedAt: true } } },
       ...{ ruleId: true, ruleVersion: true, incident: true, recovery: true },
+      ...{ requirements: true, approvals: true },
     },
     orderBy,
     take,
@@ -88,8 +93,21 @@ export async function findRows(
           where: { id: { in: revisedIds }, mode: "dry_run", status: "succeeded" },
           select: { id: true, actionKey: true },
         });
+  const isBegun = proposals.some((one) => one.status === "pending" && one.approvals.length > 0);
+  const reviewers = isBegun ? (await currentRulebook()).routebook.reviewers : [];
   return proposals.map(
-    ({ agent, createdAt, deadline, revisesId, actionKey, ruleId, ruleVersion, ...row }) => ({
+    ({
+      agent,
+      createdAt,
+      deadline,
+      revisesId,
+      actionKey,
+      ruleId,
+      ruleVersion,
+      requirements,
+      approvals,
+      ...row
+    }) => ({
       ...row,
       ...rules.get(row.id),
       sentence: sentences.get(row.id) ?? "",
@@ -97,6 +115,8 @@ export async function findRows(
       agentPaused: agent.pausedAt !== null,
       createdAt: createdAt.toISOString(),
       deadline: deadline?.toISOString() ?? null,
+      progress:
+        row.status === "pending" ? progressOf(requirements, approvals, reviewers) : undefined,
       lineage: rehearsals.some((one) => one.id === revisesId && one.actionKey === actionKey)
         ? "rehearsed"
         : revisesId
@@ -104,6 +124,13 @@ export async function findRows(
           : undefined,
     }),
   );
+}
+
+function progressOf(stored: unknown, approvals: string[], reviewers: Standing[]): Row["progress"] {
+  const requirements = stored as Requirement[]; // The gate wrote this column, so it has its type.
+  const needed = requirements.reduce((sum, one) => sum + one.approvals, 0);
+  const approvers = reviewers.filter(({ id }) => approvals.includes(id));
+  return needed > 1 ? { needed, given: seated(requirements, approvers).flat().length } : undefined;
 }
 
 type RuleUse = Pick<Proposal, "ruleId" | "ruleVersion">;

@@ -2,16 +2,23 @@ import { mayEdit } from "@/lib/action-types/owners";
 import { describeLapse } from "@/lib/gate/rule-words";
 import type { Viewer } from "@/lib/people/standing";
 import { healthOf } from "./health";
+import { routeAlertsFor, type RouteAlerts } from "./route-alerts";
 import { currentRulebook } from "./rulebook";
 
 /** How many of a person's rules need their attention, and what is up with the most pressing. */
 export interface Alerts {
   count: number;
   first?: { name: string; why: string };
+  routes?: RouteAlerts;
+}
+
+export async function alertsFor(viewer: Viewer): Promise<Alerts> {
+  const [rules, routes] = await Promise.all([ruleAlertsFor(viewer), routeAlertsFor(viewer)]);
+  return { ...rules, routes };
 }
 
 /** Admins answer for the rules that nobody else does. Every page asks this, so it reads little. */
-export async function alertsFor(viewer: Viewer): Promise<Alerts> {
+async function ruleAlertsFor(viewer: Viewer): Promise<Alerts> {
   if (!mayEdit(viewer, viewer.id)) return { count: 0 };
   const own = (await currentRulebook()).rules.filter(({ keepers }) =>
     keepers.length > 0 ? keepers.some(({ id }) => id === viewer.id) : mayEdit(viewer, null),

@@ -12,6 +12,10 @@ export function definitionOfRoute({
   return definition;
 }
 
+export function storedRoute({ definition }: { definition: string }): RouteDefinition {
+  return JSON.parse(definition) as RouteDefinition; // It was checked before it was stored.
+}
+
 /** The latest version of each route, in the order of their names, and everyone who could fill one. */
 export async function loadRoutebook(db: Transaction = runtime().db): Promise<Routebook> {
   const latest = await db.routeVersion.findMany({
@@ -19,7 +23,7 @@ export async function loadRoutebook(db: Transaction = runtime().db): Promise<Rou
     orderBy: [{ name: "asc" }, { version: "desc" }],
   });
   const routes = latest.map(({ definition, version, toId, escalateToId }) => ({
-    ...(JSON.parse(definition) as RouteDefinition), // It was checked before it was stored.
+    ...storedRoute({ definition }),
     ...{ version, toId, escalateToId },
   }));
   return routebookOf(routes, await activePeople(["reviewer"], db));

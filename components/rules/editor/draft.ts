@@ -1,5 +1,5 @@
 import type { Condition } from "@/lib/gate/condition-words";
-import { listOf, type OneOrMore } from "@/lib/gate/rule";
+import { listOf, type Match, type OneOrMore } from "@/lib/gate/rule";
 import type { RuleInput } from "@/lib/rules/rule-input";
 import { within, type Editing } from "../../ui/mistakes";
 
@@ -30,6 +30,11 @@ export function asList<Item>({
   return { value: listOf(value), mistakes, onChange: (items) => onChange(unlessEmpty(items)) };
 }
 
+/** The editing of the keys that say which calls a rule or a route is about. */
+export function matchOf<Draft extends Match>(draft: Editing<Draft>): Editing<Match> {
+  return { ...draft, onChange: (match) => draft.onChange({ ...draft.value, ...match }) };
+}
+
 export function suggestedName({ effect, agent, type }: RuleInput): string {
   const words = [effect, listOf(agent)[0], listOf(type)[0] ?? "all"].join(" ");
   return (words.match(/[\p{L}\p{N}]+/gu) ?? []).join("-").slice(0, 80);
@@ -44,17 +49,19 @@ export function ruleOf(draft: RuleInput): RuleInput {
 }
 
 /** For reading back: what has yet to be filled in is a gap, or left out. */
-export function withGaps(rule: RuleInput): RuleInput {
+export function matchWithGaps<Draft extends Match>(draft: Draft): Draft {
   const filled = (one: Condition): Condition => ({
     ...one,
     field: one.field || "…",
     value: one.value === undefined ? "…" : one.value,
   });
-  const { when, unless, budget, unusual } = rule;
+  return { ...draft, when: draft.when?.map(filled), unless: draft.unless?.map(filled) };
+}
+
+export function withGaps(rule: RuleInput): RuleInput {
+  const { budget, unusual } = rule;
   return {
-    ...rule,
-    when: when?.map(filled),
-    unless: unless?.map(filled),
+    ...matchWithGaps(rule),
     budget: listOf(budget).filter(({ uses, limit }) => uses ?? limit !== undefined),
     unusual: unusual?.field && unusual.times ? unusual : undefined,
   };

@@ -1,6 +1,7 @@
 "use client";
 
 import { useEffect, useMemo, useRef, useState, type ReactNode } from "react";
+import { adviseOnRuleAction } from "@/app/(signed-in)/rules/actions";
 import type { Mistake } from "@/lib/action-types/mistakes";
 import { valueAt } from "@/lib/gate/path";
 import { describeRule } from "@/lib/gate/rule-words";
@@ -44,7 +45,7 @@ function Workbench({
   const [kept, keep] = useKeptDraft<RuleInput>(isLive ? keptAs : undefined);
   const { draft, basedOn } = kept ?? { draft: opened.draft, basedOn: opened.version };
   const work = useMemo(() => ({ draft: ruleOf(draft), basedOn }), [draft, basedOn]);
-  const advice = useAdvice(work, first);
+  const advice = useAdvice(adviseOnRuleAction, work, first);
   const { backtest, halt, busy, isTesting, problem, test, save, confirm } = useSaving(work, keep);
   const isChanged = JSON.stringify(draft) !== JSON.stringify(opened.draft);
   const sentence = describeRule(withGaps(work.draft), advice.type);

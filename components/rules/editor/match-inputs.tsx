@@ -2,8 +2,8 @@ import { Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Impact } from "@/lib/gate/action-type";
 import { describeCondition, type Condition } from "@/lib/gate/condition-words";
+import type { Match } from "@/lib/gate/rule";
 import type { OpenedRule } from "@/lib/policy/open-rule";
-import type { RuleInput } from "@/lib/rules/rule-input";
 import { ConditionList } from "../../conditions/condition-list";
 import { Button } from "../../ui/button";
 import { Disclosure } from "../../ui/disclosure";
@@ -22,11 +22,11 @@ const impactWords: [Impact, string][] = [
   ["irreversible", "Cannot be undone"],
 ];
 
-/** Which agents' calls, of which types, a rule is about. */
+/** Which agents' calls, of which types, a rule or a route is about. */
 export function ReachInputs({
   choices,
   ...draft
-}: Editing<RuleInput> & Pick<OpenedRule, "choices">): ReactNode {
+}: Editing<Match> & { choices: Omit<OpenedRule["choices"], "owners"> }): ReactNode {
   const impact = asList(keyOf(draft, "impact"));
   const people = asList(keyOf(draft, "onBehalfOf"));
   const tags = asList(keyOf(draft, "tag"));
@@ -85,7 +85,7 @@ export function ReachInputs({
 export function ConditionInputs({
   currency,
   ...draft
-}: Editing<RuleInput> & { currency?: Condition }): ReactNode {
+}: Editing<Match> & { currency?: Condition }): ReactNode {
   const when = asList(keyOf(draft, "when"));
   const unless = asList(keyOf(draft, "unless"));
   const isOffered =

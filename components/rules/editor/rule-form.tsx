@@ -10,7 +10,7 @@ import { Input, Select, TextArea } from "../../ui/field";
 import { noted, type Editing } from "../../ui/mistakes";
 import { Part } from "../../ui/part";
 import { BudgetList } from "./budget-list";
-import { asList, keyOf, suggestedName } from "./draft";
+import { asList, keyOf, matchOf, suggestedName } from "./draft";
 import { EffectInput } from "./effect-input";
 import { ExpiryInput } from "./expiry-input";
 import { OnlyParamsInput, UnusualInput, UpkeepInputs } from "./limit-inputs";
@@ -34,10 +34,13 @@ export function RuleForm({ opened, advice, ...draft }: Props & { advice: Advice 
       {pinned && <Loosenings {...pinned} {...asList(keyOf(draft, "when"))} />}
       <Part title="What it does">
         <EffectInput {...draft} expiry={opened.draft.expires ?? usualExpiry} />
-        <ReachInputs {...draft} choices={choices} />
+        <ReachInputs {...matchOf(draft)} choices={choices} />
       </Part>
       <Part title="When" lead="All must hold. If one cannot be checked, a person is asked.">
-        <ConditionInputs {...draft} currency={effect === "allow" ? advice.currency : undefined} />
+        <ConditionInputs
+          {...matchOf(draft)}
+          currency={effect === "allow" ? advice.currency : undefined}
+        />
         {effect === "ask" && <UnusualInput {...keyOf(draft, "unusual")} />}
       </Part>
       {effect === "allow" && (

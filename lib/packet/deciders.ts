@@ -1,0 +1,129 @@
+import type { Definition } from "@/lib/gate/action-type";
+import type { Standing } from "@/lib/gate/authority";
+import { whyNotDecide } from "@/lib/gate/decide";
+import { outcomeOf, selects, testsOf } from "@/lib/gate/match";
+import { offeredScope } from "@/lib/gate/offer";
+import { candidatesFor } from "@/lib/gate/reroute";
+import type { Reviewer, Route } from "@/lib/gate/route";
+import { escalationOf, requirementsOf, routesOf, withApprovers } from "@/lib/gate/routing";
+import { describeTest } from "@/lib/gate/rule-words";
+import { scopeOf } from "@/lib/gate/scope";
+import { qualifies, seated, type Requirement } from "@/lib/gate/seats";
+import type { Snapshot } from "@/lib/gate/snapshot";
+import { namesOf } from "@/lib/people/names";
+
+/** A requirement's empty seats, and the people whom they could go to. */
+export interface Vacancy extends Pick<Requirement, "route"> {
+  seats: number;
+  candidates: Pick<Reviewer, "id" | "name" | "email">[];
+}
+
+/** How far one requirement has come. People and teams are given by name. */
+export interface Progress extends Pick<Requirement, "route" | "approvals"> {
+  asked: string[];
+  approvedBy: string[];
+  rerouted: boolean;
+  fourEyes: boolean;
+  /** The condition that could not be evaluated, where the route applies only through that doubt. */
+  doubt?: string;
+  /** It applied to the proposal that a reviewer edited into this one. */
+  inherited: boolean;
+  escalation?: { team: string; at: string; reached: boolean };
+}
+
+/** Who decides a pending proposal, and what the viewer's own answer would come to. */
+export interface Deciders {
+  progress: Progress[];
+  /** Everyone whose approval is in the offer or the grant. */
+  approvers: string[];
+  hasApproved: boolean;
+  /** How many approvals would be lacking once the viewer had approved, or had reduced the offer. */
+  lacking: Record<"afterApproval" | "afterReduction", number>;
+  /** Whether a narrowed offer could meet a route that this one does not. */
+  otherRoutes: boolean;
+  /** What the viewer may reroute. */
+  vacancies: Vacancy[];
+  whyNot?: string;
+}
+
+export async function decidersOf(
+  viewer: Standing,
+  s: Snapshot,
+  type: Definition,
+): Promise<Deciders> {
+  const { proposal } = s;
+  const [requirements, routes] = [requirementsOf(s), routesOf(s)];
+  const seats = seated(requirements, s.approvers);
+  const names = await namesOf([
+    ...requirements.flatMap(({ asked }) => asked),
+    ...proposal.approvals,
+  ]);
+  const named = (ids: string[]): string[] => [...new Set(ids)].flatMap((id) => names.get(id) ?? []);
+  const lackingWith = (people: Standing[]): number =>
+    requirements.reduce((sum, { approvals }) => sum + approvals, 0) -
+    seated(requirements, people).flat().length;
+
+  function progressOf({ route: name, approvals, asked }: Requirement, index: number): Progress {
+    const route = routes.find((one) => one.name === name);
+    const at = route && escalationOf(route, s);
+    const assigned = proposal.assignments.find((one) => one.route === name)?.to ?? [];
+    return {
+      ...{ route: name, approvals, asked: named(asked) },
+      approvedBy: seats[index]?.map((one) => one.name) ?? [],
+      rerouted: assigned.some((id) => asked.includes(id)),
+      fourEyes: route?.fourEyes === true,
+      doubt: route && doubtAbout(route, s, type),
+      inherited: proposal.inherits.some((one) => one === name),
+      escalation: at && {
+        team: route.escalate?.team ?? "",
+        at: at.toISOString(),
+        reached: at <= s.now,
+      },
+    };
+  }
+
+  const occasion = { agent: s.agent.name, type: s.actionType, environment: proposal.environment };
+  return {
+    progress: requirements.map(progressOf),
+    approvers: named(proposal.approvals),
+    hasApproved: proposal.approvals.includes(viewer.id),
+    lacking: {
+      afterApproval: lackingWith(withApprovers(s, [viewer])),
+      afterReduction: lackingWith([viewer]),
+    },
+    otherRoutes: s.rulebook.routebook.routes.some(
+      (route) =>
+        route.enabled !== false && !routes.includes(route) && selects(route, occasion, true),
+    ),
+    vacancies: vacanciesOf(s, (one) => qualifies(viewer, one, "asked")).filter(({ candidates }) =>
+      candidates.some(({ id }) => id !== viewer.id),
+    ),
+    whyNot: whyNotDecide(s, viewer),
+  };
+}
+
+export function vacanciesOf(
+  s: Snapshot,
+  wanted: (requirement: Requirement) => boolean,
+  byAdmin = false,
+): Vacancy[] {
+  const requirements = requirementsOf(s);
+  const taken = seated(requirements, s.approvers);
+  return requirements.flatMap((requirement, index) => {
+    const seats = requirement.approvals - (taken[index]?.length ?? 0);
+    if (seats === 0 || !wanted(requirement)) return [];
+    const candidates = candidatesFor(s, requirement, byAdmin)
+      .map(({ id, name, email }) => ({ id, name, email }))
+      .sort((a, b) => a.name.localeCompare(b.name));
+    return { route: requirement.route, seats, candidates };
+  });
+}
+
+function doubtAbout(route: Route, s: Snapshot, type: Definition): string | undefined {
+  const tests = testsOf(route, s.actionType, true);
+  const outcomes = [scopeOf(s.content.request), offeredScope(s)].map((scope) =>
+    outcomeOf(tests, scope, new Map()),
+  );
+  const open = outcomes.find((outcome) => typeof outcome !== "boolean");
+  return open && !outcomes.includes(true) ? describeTest(open, route, type) : undefined;
+}
