@@ -155,6 +155,7 @@ test("it takes two people, and the same person twice counts once", async ({
     first.getByText("You have approved this. It waits for 1 other person."),
   ).toBeVisible();
   await expect(button(first, "Approve")).toBeDisabled();
+  await expect(first.getByText("is not available")).toBeHidden();
   await button(earlierTab, /^Confirm/).click();
   await expect(earlierTab.getByText("that counts once")).toBeVisible();
   expect((await agent.redeem(proposal)).body.code).toBe("not_granted");

@@ -19,9 +19,9 @@ export function DecisionBar({ subject }: { subject: Subject }): ReactNode {
   const ready = useHydrated();
 
   function open(control: Control): void {
-    setTried(control);
-    if (!control.whyNot?.(subject))
-      setOpened({ control, digest: subject.digest, sheet: subject.sheet });
+    const isBarred = control.whyNot?.(subject) !== undefined;
+    setTried(isBarred ? control : undefined);
+    if (!isBarred) setOpened({ control, digest: subject.digest, sheet: subject.sheet });
   }
   useShortcuts(
     opened

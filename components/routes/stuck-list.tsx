@@ -56,7 +56,7 @@ function StuckRow({ id, agent, type, environment, deadline, vacancies }: Stuck):
           </p>
           <p className="text-sm text-soft">
             {routes.length > 0 ? `Under ${allOf(routes)}` : "No route, and its owner cannot review"}{" "}
-            · refused at <Time at={deadline} /> · <TimeLeft until={deadline} />
+            · refused unless decided by <Time at={deadline} /> · <TimeLeft until={deadline} />
           </p>
         </div>
         <Button

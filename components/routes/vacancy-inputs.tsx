@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from "react";
 import type { Assignment } from "@/lib/gate/proposal";
-import type { Vacancy } from "@/lib/packet/deciders";
+import type { Vacancy } from "@/lib/gate/vacancies";
 import { Choice, Choices, Select } from "../ui/field";
 import type { Typed } from "../ui/form";
 import { Text } from "../ui/text";
@@ -37,7 +37,7 @@ export function VacancyInputs({ vacancies }: { vacancies: Vacancy[] }): ReactNod
       >
         {candidates.map(({ id, name, email }) => (
           <Choice key={id} name="to" value={id}>
-            <Text>{name}</Text> <span className="text-soft">{email}</span>
+            <Text>{name}</Text> <span className="inline-block text-soft">{email}</span>
           </Choice>
         ))}
         {candidates.length < seats && (

@@ -3,20 +3,14 @@ import type { Standing } from "@/lib/gate/authority";
 import { whyNotDecide } from "@/lib/gate/decide";
 import { outcomeOf, selects, testsOf } from "@/lib/gate/match";
 import { offeredScope } from "@/lib/gate/offer";
-import { candidatesFor } from "@/lib/gate/reroute";
-import type { Reviewer, Route } from "@/lib/gate/route";
+import type { Route } from "@/lib/gate/route";
 import { escalationOf, requirementsOf, routesOf, withApprovers } from "@/lib/gate/routing";
 import { describeTest } from "@/lib/gate/rule-words";
 import { scopeOf } from "@/lib/gate/scope";
 import { qualifies, seated, type Requirement } from "@/lib/gate/seats";
 import type { Snapshot } from "@/lib/gate/snapshot";
+import { vacanciesOf, type Vacancy } from "@/lib/gate/vacancies";
 import { namesOf } from "@/lib/people/names";
-
-/** A requirement's empty seats, and the people whom they could go to. */
-export interface Vacancy extends Pick<Requirement, "route"> {
-  seats: number;
-  candidates: Pick<Reviewer, "id" | "name" | "email">[];
-}
 
 /** How far one requirement has come. People and teams are given by name. */
 export interface Progress extends Pick<Requirement, "route" | "approvals"> {
@@ -100,23 +94,6 @@ export async function decidersOf(
     ),
     whyNot: whyNotDecide(s, viewer),
   };
-}
-
-export function vacanciesOf(
-  s: Snapshot,
-  wanted: (requirement: Requirement) => boolean,
-  byAdmin = false,
-): Vacancy[] {
-  const requirements = requirementsOf(s);
-  const taken = seated(requirements, s.approvers);
-  return requirements.flatMap((requirement, index) => {
-    const seats = requirement.approvals - (taken[index]?.length ?? 0);
-    if (seats === 0 || !wanted(requirement)) return [];
-    const candidates = candidatesFor(s, requirement, byAdmin)
-      .map(({ id, name, email }) => ({ id, name, email }))
-      .sort((a, b) => a.name.localeCompare(b.name));
-    return { route: requirement.route, seats, candidates };
-  });
 }
 
 function doubtAbout(route: Route, s: Snapshot, type: Definition): string | undefined {

@@ -1,7 +1,7 @@
 import { requirementsOf } from "@/lib/gate/routing";
 import { satisfied } from "@/lib/gate/seats";
 import type { Snapshot } from "@/lib/gate/snapshot";
-import { vacanciesOf, type Vacancy } from "@/lib/packet/deciders";
+import { vacanciesOf, type Vacancy } from "@/lib/gate/vacancies";
 import { requireRole, type Viewer } from "@/lib/people/standing";
 import { system } from "@/lib/platform/audit";
 import { runtime } from "@/lib/platform/runtime";
