@@ -63,7 +63,7 @@ test("an invited person joins by a link that works once, and their words stay te
   await press(page, "Create invitation link");
   const link = await shown(page, "One-time link");
   const row = rowOf(page, email);
-  await expect(row).toContainText("invited");
+  await expect(row).toContainText("no password yet");
 
   const guest = await browserOf();
   await guest.goto(link);

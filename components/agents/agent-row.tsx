@@ -58,7 +58,7 @@ export function AgentRow({
             {ownerDisabled && <Tag tone="warn">disabled: needs a new owner</Tag>}
           </p>
         </div>
-        <div className="flex flex-wrap gap-2">
+        <div className="flex flex-wrap gap-1.5 md:gap-2">
           {may.pause && pausedWithAll && (
             <Button small title="Resume all will then leave it" onClick={() => setPaused(true)}>
               Keep paused

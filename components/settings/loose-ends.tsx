@@ -13,18 +13,27 @@ const urls: Record<LooseEnd["kind"], (name: string) => string> = {
   route: () => "/settings/routes",
 };
 
+/** Those of one kind that lack the same thing share a line. */
 export function LooseEnds({ title, ends }: { title: string; ends: LooseEnd[] }): ReactNode {
+  const alike = (one: LooseEnd) => (other: LooseEnd) =>
+    one.kind === other.kind && one.why === other.why;
+  const groups = ends
+    .filter((one) => ends.find(alike(one)) === one)
+    .map((first) => ({ ...first, all: ends.filter(alike(first)) }));
   return (
     <Notice tone="warn">
       <b>{title}</b>
-      <ul aria-label={title} className="mt-1 grid gap-1">
-        {ends.map(({ kind, name, why }) => (
-          <li key={`${kind} ${name}`}>
-            The {kind}{" "}
-            <Link href={urls[kind](name)} className="font-medium underline">
-              <Text>{name}</Text>
-            </Link>{" "}
-            <Text>{why}</Text>.
+      <ul aria-label={title} className="mt-1 grid gap-2">
+        {groups.map(({ kind, why, all }) => (
+          <li key={`${kind} ${why}`} className="flex flex-wrap gap-x-3 gap-y-1">
+            <span>
+              {all.length > 1 ? `Each of these ${kind}s` : `This ${kind}`} <Text>{why}</Text>:
+            </span>
+            {all.map(({ name }) => (
+              <Link key={name} href={urls[kind](name)} className="font-medium underline">
+                <Text>{name}</Text>
+              </Link>
+            ))}
           </li>
         ))}
       </ul>

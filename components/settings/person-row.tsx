@@ -47,7 +47,7 @@ export function PersonRow({
             {disabled ? (
               <Tag tone="bad">disabled</Tag>
             ) : (
-              !hasPassword && <Tag tone="warn">invited</Tag>
+              !hasPassword && <Tag tone="warn">no password yet</Tag>
             )}
           </h2>
           {name !== email && <p className="text-sm wrap-anywhere text-soft">{email}</p>}
@@ -63,7 +63,7 @@ export function PersonRow({
             </Button>
             {!disabled && !isViewer && (
               <Button small {...opener("link")}>
-                {hasPassword ? "Reset password" : "New link"}
+                {hasPassword ? "Reset password" : "Password link"}
               </Button>
             )}
             <Button small {...opener(disabled ? "enable" : "disable")}>

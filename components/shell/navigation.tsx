@@ -57,16 +57,17 @@ export function Navigation({
             aria-current={here ? "page" : undefined}
             className={clsx(
               item,
+              "max-md:grow max-md:justify-center",
               here ? "bg-card font-semibold ring ring-line" : "text-soft hover:text-ink",
             )}
           >
             <Icon aria-hidden className={clsx(!iconOnPhone && "max-md:hidden")} />
             <span className={clsx(iconOnPhone && "max-md:sr-only")}>{name}</span>
             {href === "/inbox" && waiting > 0 && (
-              <span className="ml-auto tabular-nums">{waiting.toLocaleString("en")}</span>
+              <span className="tabular-nums md:ml-auto">{waiting.toLocaleString("en")}</span>
             )}
             {href === "/rules" && ailing > 0 && (
-              <span className="ml-auto flex tabular-nums">
+              <span className="flex tabular-nums md:ml-auto">
                 <Tag tone="warn">
                   {ailing.toLocaleString("en")}
                   <span className="sr-only"> to attend to</span>

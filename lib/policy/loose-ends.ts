@@ -55,7 +55,7 @@ export async function peopleWithLooseEnds(actor: Manager): Promise<PersonWithLoo
         const lack =
           isTheirs(route.toId) && whyUnsatisfiable(route, { ...routebook, reviewers }, agents);
         return lack
-          ? [{ kind: "route", name: route.name, why: `cannot be satisfied: ${lack}` }]
+          ? [{ kind: "route", name: route.name, why: `cannot be satisfied, as ${lack}` }]
           : [];
       }),
     ];
