@@ -2,6 +2,7 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import type { LooseEnd } from "@/lib/policy/loose-ends";
 import { editorUrl } from "../action-types/editor-url";
+import { editRouteUrl } from "../routes/route-url";
 import { ruleUrl } from "../rules/rule-url";
 import { Notice } from "../ui/notice";
 import { Text } from "../ui/text";
@@ -10,7 +11,7 @@ const urls: Record<LooseEnd["kind"], (name: string) => string> = {
   agent: (name) => `/agents#agent-${name}`,
   rule: ruleUrl,
   "action type": editorUrl,
-  route: () => "/settings/routes",
+  route: editRouteUrl,
 };
 
 /** Those of one kind that lack the same thing share a line. */
