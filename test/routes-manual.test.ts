@@ -3,12 +3,13 @@ import { loadPacket } from "@/lib/packet/packet";
 import { operator } from "@/lib/platform/audit";
 import { applyPolicy } from "@/lib/policy/apply-policy";
 import { examplesIn } from "./agent-programs";
-import { newPerson, test, travel } from "./fixtures";
-import { refundOf } from "./rule-fixtures";
+import { describeType, newPerson, test, travel } from "./fixtures";
+import { refundOf, refundType } from "./rule-fixtures";
 
 test("the manual's route takes two people in finance, or a director after four hours", async ({
   agent,
 }) => {
+  await describeType(refundType);
   const first = await newPerson("first", ["reviewer"], ["finance"]);
   await newPerson("second", ["reviewer"], ["finance"]);
   const director = await newPerson("director", ["reviewer"], ["directors"]);
