@@ -264,7 +264,7 @@ test("Pause all stops every agent, and Resume all leaves one that is kept paused
   await expect(rowOf(auditor, suspect)).toContainText("paused");
   await expect(auditor.getByRole("button", { name: /Pause|Resume/ })).toHaveCount(0);
   await admin.goto("/agents");
-  await expect(rowOf(admin, suspect).getByRole("button")).toHaveText(["Resume"]);
-  await rowOf(admin, suspect).getByRole("button").click();
+  await expect(rowOf(admin, suspect).getByRole("button")).toHaveText(["Resume", "Hand over"]);
+  await rowOf(admin, suspect).getByRole("button", { name: "Resume" }).click();
   await expect(rowOf(admin, suspect)).not.toContainText("paused");
 });
