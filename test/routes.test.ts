@@ -252,6 +252,22 @@ test.for(
   expect((await agent.redeem(proposal)).body.code).toBe("authority_lost");
 });
 
+test("an approval does not come back when its author rejoins the team", async ({
+  agent,
+  finance: [first, second],
+}) => {
+  await writeRoute(large);
+  const proposal = await agent.propose(refundOf("900"));
+  await first.approve(proposal);
+  await updatePerson(operator, { email: first.email, teams: [] });
+  await agent.get(proposal);
+  await updatePerson(operator, { email: first.email, teams: ["finance"] });
+  expect([await second.approve(proposal), await first.approve(proposal)]).toEqual([
+    "pending",
+    "approved",
+  ]);
+});
+
 test("a route that asks for less grants nothing by itself", async ({ agent, finance: [first] }) => {
   await writeRoute(large);
   const proposal = await agent.propose(refundOf("900"));

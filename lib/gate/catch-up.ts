@@ -3,8 +3,8 @@ import { canonical } from "./json";
 import { offeredScope } from "./offer";
 import { overruling } from "./overrule";
 import { isGranted, isOpen, isWaiting } from "./proposal";
-import { requirementsOf, routingOf, type Routing } from "./routing";
-import { satisfied } from "./seats";
+import { requirementsOf, routingOf } from "./routing";
+import { qualifies, satisfied } from "./seats";
 import type { Snapshot } from "./snapshot";
 import { amend, become, end, type Change } from "./verdict";
 
@@ -93,8 +93,14 @@ export function unauthorised(s: Snapshot): Change | undefined {
 
 function rerouted(s: Snapshot): Change | undefined {
   if (s.proposal.status !== "pending") return undefined;
-  const routing = routingOf(s);
-  const stored = Object.keys(routing).map((key) => s.proposal[key as keyof Routing]);
+  // An approval that has stopped counting does not come back when its author does.
+  const requirements = requirementsOf(s);
+  const approvers = s.approvers.filter((person) =>
+    requirements.some((one) => qualifies(person, one)),
+  );
+  const approvals = s.proposal.approvals.filter((id) => approvers.some((one) => one.id === id));
+  const routing = { ...routingOf({ ...s, approvers }), approvals };
+  const stored = Object.keys(routing).map((key) => s.proposal[key as keyof typeof routing]);
   if (canonical(Object.values(routing)) === canonical(stored)) return undefined;
   const { escalatesAt } = s.proposal;
   const code =
