@@ -22,14 +22,23 @@ export const samePlace = (a: Place, b: Place): boolean => a.field === b.field &&
 const orderings: unknown[] = ["lt", "lte", "gt", "gte"];
 
 /** Where a type describes no money, a key called `currency` beside a number is taken for its own. */
+function guessedCurrency({ field, each, item }: Place, type: Definition): Place | undefined {
+  if (field.endsWith(".length") || fieldsOf(type, (one) => one.currency).length > 0)
+    return undefined;
+  const beside = (path: string): string => path.replace(/[^.]*$/, "currency");
+  return item ? { field, each, item: beside(item) } : { field: beside(field) };
+}
+
 export function amountAt(place: Place, { when = [] }: Match, type: Definition): Amount {
-  const { field, each, item } = place;
+  const { field, item } = place;
   const described = type.fields?.[field];
   const code = described?.total === item ? described?.currency : undefined;
-  const beside = (path: string): string => path.replace(/[^.]*$/, "currency");
-  const guess = item ? { field, each, item: beside(item) } : { field: beside(field) };
-  const guessed = !field.endsWith(".length") && fieldsOf(type, (one) => one.currency).length === 0;
-  const currency = code?.includes(".") ? { field: code } : guessed ? guess : undefined;
+  const currency =
+    code === undefined
+      ? guessedCurrency(place, type)
+      : code.includes(".")
+        ? { field: code }
+        : undefined;
   const pins = when.filter(
     (one) =>
       currency &&

@@ -58,10 +58,6 @@ export class Replay {
     }
   }
 
-  knows(key: string): boolean {
-    return this.approvals.has(key);
-  }
-
   /** Takes what people approved under one key, latest first. */
   learn(key: string, approvals: Approval[]): void {
     this.approvals.set(key, { later: approvals });

@@ -98,6 +98,7 @@ export function whyNotAllowed(
 
 /** Deny beats ask, ask beats allow, and with no match or any doubt a person is asked. */
 export function hear(c: Case): Hearing {
+  const { now, actionType, draft } = c;
   const scope = scopeOf(c.request);
   const matches = c.rulebook.matches(c, scope);
   const denial = denialAmong(matches);
@@ -120,32 +121,37 @@ export function hear(c: Case): Hearing {
   if (hopeful.length === 0) return { findings: setAside };
 
   const watchful = matches.map(({ rule }) => rule).filter(({ effect }) => effect === "ask");
-  const destinations = destinationsOf(c.draft.agentId, c.actionType, scope);
+  const destinations = destinationsOf(draft.agentId, actionType, scope);
   const unpinned = destinations.filter(
-    ({ path }) => !hopeful.every((rule) => fixesDestination(rule, c.actionType, path)),
+    ({ path }) => !hopeful.every((rule) => fixesDestination(rule, actionType, path)),
   );
   return {
     inquiry: {
-      heldKey: heldKeyOf(c.request.action, c.actionType),
+      heldKey: heldKeyOf(c.request.action, actionType),
       keys: [
         ...unpinned.map(({ key }) => key),
         ...[...watchful, ...hopeful].flatMap(({ unusual }) =>
-          unusual ? amountKeyOf(c.draft.agentId, c.actionType, scope, unusual.field) : [],
+          unusual ? amountKeyOf(draft.agentId, actionType, scope, unusual.field) : [],
         ),
       ],
       rules: hopeful.map((rule) => ({
         id: rule.id,
-        windows: windowsOf(rule, c.now, c.draft.targetKey),
+        windows: windowsOf(rule, now, draft.targetKey),
       })),
     },
     conclude(track) {
-      const ruling = conclude({ ...c, scope, track, unpinned }, watchful, hopeful);
-      return { ...ruling, findings: [...ruling.findings, ...setAside].slice(0, mostFindings) };
+      const ruling = conclude(
+        { now, actionType, draft, scope, track, unpinned },
+        watchful,
+        hopeful,
+      );
+      ruling.findings = ruling.findings.concat(setAside).slice(0, mostFindings);
+      return ruling;
     },
   };
 }
 
-interface Evidence extends Case {
+interface Evidence extends Pick<Case, "now" | "actionType" | "draft"> {
   scope: Scope;
   track: Track;
   unpinned: Destination[];

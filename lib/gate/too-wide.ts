@@ -36,22 +36,28 @@ function limitedAmounts(rule: RuleDefinition, type: Definition): Amount[] {
   ];
 }
 
+const isUnpinned = ({ currency, pins }: Amount): boolean =>
+  currency !== undefined && pins.length === 0;
+
 export function unpinnedAmounts(rule: RuleDefinition, type: Definition): Amount[] {
-  return limitedAmounts(rule, type).filter(({ currency, pins }) => currency && pins.length === 0);
+  return limitedAmounts(rule, type).filter(isUnpinned);
 }
 
 const nameAt = (type: Definition, { field, item }: Place): string => item ?? nameOf(type, field);
 
 const currency: Check = (rule, type, scope) => {
-  const open = unpinnedAmounts(rule, type).find(
-    ({ isMoney, currency }) =>
-      isMoney || (currency && operandsOf(currency, scope).some((code) => code !== undefined)),
-  );
+  const amounts = limitedAmounts(rule, type);
+  const open = amounts
+    .filter(isUnpinned)
+    .find(
+      ({ isMoney, currency }) =>
+        isMoney || (currency && operandsOf(currency, scope).some((code) => code !== undefined)),
+    );
   if (open) return `it limits ${nameAt(type, open.place)} without saying in which currency`;
   const [only = "*", ...more] = listOf(rule.type);
   if (more.length === 0 && !only.includes("*")) return undefined;
   // 5000 may be dollars in one type, and cents or dinars in another.
-  const own = limitedAmounts(rule, type).find(
+  const own = amounts.find(
     ({ place, isMoney, currency }) =>
       isMoney && (!currency || type.fields?.[place.field]?.minorUnits),
   );

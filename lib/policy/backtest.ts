@@ -1,10 +1,11 @@
+import { setImmediate } from "node:timers/promises";
 import { z } from "zod";
 import { actionTypeOf, latestVersions } from "@/lib/action-types/versions";
 import { undescribed, type ActionType } from "@/lib/gate/action-type";
 import { mayRead, type AgentStanding } from "@/lib/gate/authority";
 import { day, later } from "@/lib/gate/clocks";
 import type { Request } from "@/lib/gate/content";
-import { Replay } from "@/lib/gate/replay";
+import { Replay, type Approval } from "@/lib/gate/replay";
 import { unmetCondition } from "@/lib/gate/requires";
 import { lapseOf, listOf, noStrikes, type Rule } from "@/lib/gate/rule";
 import { rulebookOf, type Rulebook } from "@/lib/gate/rulebook";
@@ -18,6 +19,14 @@ import { count, emptyTally, type Tally } from "./backtest-tally";
 import { approvalsOf, lessenedSince, periodOf, type PastRow } from "./past";
 
 export const backtestDays = z.int().min(1).max(366).default(90);
+
+const rowsBetweenCalls = 32;
+
+interface Heard {
+  batch: PastRow[];
+  hearings: (Hearing | undefined)[];
+  approvals: Promise<Map<string, Approval[]>>;
+}
 
 export interface Progress extends Tally {
   /** Proposals gone through, of all that there are to go through. */
@@ -61,17 +70,23 @@ export async function* backtest(
     if (!candidates.some(({ rule }) => rule.id === draft.id)) return undefined;
     const request = JSON.parse(past.request) as Request;
     if (unmetCondition(actionType, scopeOf(request))) return undefined;
-    return hear({ ...occasion, rulebook, draft: past, request });
+    return hear({ now: past.createdAt, agent, actionType, rulebook, draft: past, request });
   }
 
-  yield progress;
-  for await (const batch of batches) {
-    const hearings = batch.map(hearingOf);
-    const keys = hearings.flatMap((one) => (one && "inquiry" in one ? one.inquiry.keys : []));
-    const news = await approvalsOf([...new Set(keys)].filter((key) => !replay.knows(key)));
-    for (const [key, approvals] of news) replay.learn(key, approvals);
+  const asked = new Set<string>();
 
-    batch.forEach((past, index) => {
+  /** Hears a batch, and sends for the approvals that it turns out to need. */
+  async function open(batch: PastRow[]): Promise<Heard> {
+    const hearings = await politely(batch, hearingOf);
+    const keys = hearings.flatMap((one) => (one && "inquiry" in one ? one.inquiry.keys : []));
+    const approvals = approvalsOf(keys.filter((key) => !asked.has(key) && asked.add(key)));
+    approvals.catch(() => undefined);
+    return { batch, hearings, approvals };
+  }
+
+  async function close({ batch, hearings, approvals }: Heard): Promise<Progress> {
+    for (const [key, found] of await approvals) replay.learn(key, found);
+    await politely(batch, (past, index) => {
       const hearing = replay.isBlocked(past) ? undefined : hearings[index];
       const ruling =
         hearing && "inquiry" in hearing
@@ -81,8 +96,30 @@ export async function* backtest(
       if (ruling) count(progress, draft, past, ruling);
     });
     progress.seen += batch.length;
-    yield progress;
+    return progress;
   }
+
+  yield progress;
+  // One batch behind, so that nothing waits for the database.
+  let previous: Heard | undefined;
+  for await (const batch of batches) {
+    const heard = await open(batch);
+    if (previous) yield await close(previous);
+    previous = heard;
+  }
+  if (previous) yield await close(previous);
+}
+
+/** A map that lets the API's calls in between. */
+async function politely<Item, Result>(
+  items: Item[],
+  work: (item: Item, index: number) => Result,
+): Promise<Result[]> {
+  const results: Result[] = [];
+  for (const item of items) {
+    if (results.push(work(item, results.length)) % rowsBetweenCalls === 0) await setImmediate();
+  }
+  return results;
 }
 
 async function rulebookWith(draft: Rule, now: Date): Promise<Rulebook> {

@@ -23,7 +23,7 @@ export interface Period {
   batches: AsyncGenerator<PastRow[]>;
 }
 
-const rowsAtOnce = 250;
+const rowsAtOnce = 200;
 const bytesAtOnce = 4 * 1024 * 1024;
 
 const inPeriod = `p."createdAt" >= $1 AND p.type ILIKE ANY ($2)`;
@@ -31,7 +31,8 @@ const inPeriod = `p."createdAt" >= $1 AND p.type ILIKE ANY ($2)`;
 const batchQuery = `
   SELECT * FROM (
     SELECT p.id, p."agentId", p.type, p.environment, p."createdAt", p."endedAt", p.status, p.mode,
-      p."revisesId", p."actionKey", p."targetKey", p.marks, p.audience, p."ruleId", p.incident,
+      p."revisesId", p."actionKey", p."targetKey", to_json(p.marks) AS marks,
+      to_json(p.audience) AS audience, p."ruleId", p.incident,
       p.narrowed, p.approvals <> '{}' AS approved, p."heldKey" IS NOT NULL AS lessened,
       c.body AS request,
       sum(octet_length(c.body)) OVER (ORDER BY p.id ROWS UNBOUNDED PRECEDING EXCLUDE CURRENT ROW) AS before
