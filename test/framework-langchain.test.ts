@@ -11,11 +11,14 @@ import {
 import { ToolNode, toolsCondition } from "@langchain/langgraph/prebuilt";
 import { tool, ToolMessage } from "langchain";
 import { describe, expect, vi } from "vitest";
-import { writeRule } from "./fixtures";
+import { describeType, writeRule } from "./fixtures";
 import { call, dinner, invitation, keepFirst, party, statuses, test } from "./framework-fixtures";
 import { langchainAgent, langchainKit as kit, script } from "./framework-kits";
 
-const allow = () => writeRule({ agent: "support", type: "invite" });
+async function allow() {
+  await describeType({ type: "invite", impact: "reversible" });
+  await writeRule({ agent: "support", type: "invite" });
+}
 const message = (fields) => new ToolMessage({ tool_call_id: "call_0", ...fields });
 const thread = { configurable: { thread_id: "t" } };
 
@@ -41,6 +44,17 @@ describe("with a checkpointer of the graph's own", () => {
     await reviewer.approve(proposal);
     await Promise.all([fresh().resume(proposal.id), fresh().resume(proposal.id)]);
     expect(await fresh().resume(proposal.id)).toMatchObject({ status: "finished" });
+    expect(effect).toHaveBeenCalledOnce();
+  });
+
+  test("a retry in the same run repeats nothing", async ({ setUp, effect }) => {
+    await allow();
+    const [{ tools }, checkpointer] = [setUp(kit), new MemorySaver()];
+    for (const model of [script([call()]), script([call()], [call(party, "again")])]) {
+      const agent = langchainAgent(tools, model, { checkpointer });
+      await kit.withRun("r", () => agent.invoke(kit.input, thread));
+    }
+    expect(await statuses()).toEqual(["succeeded"]);
     expect(effect).toHaveBeenCalledOnce();
   });
 
@@ -192,4 +206,47 @@ test("a tool that the client implements cannot be gated", ({ countersign }) => {
   const headless = tool({ name: "locate", description: "Locates", schema: invitation });
   expect(() => gate([headless], { countersign })).toThrow(/locate cannot be gated/);
   expect(gate([headless], { countersign, tools: { locate: false } })).toEqual([headless]);
+});
+
+describe("identical calls with no id", () => {
+  const twice = (invite) => invite.invoke(party).then(() => invite.invoke(party));
+  const graphOf = (node, options?) =>
+    new StateGraph(MessagesAnnotation)
+      .addNode("node", () => node().then(() => ({})), options)
+      .addEdge("__start__", "node")
+      .compile();
+
+  test("each run, and a retry of their run repeats neither", async ({ setUp, effect }) => {
+    await allow();
+    const [invite] = setUp(kit).tools;
+    for (let tries = 0; tries < 2; tries++) {
+      await kit.withRun("r", () => twice(invite));
+      expect(effect).toHaveBeenCalledTimes(2);
+    }
+  });
+
+  test("are not repeated when their node is retried", async ({ setUp, effect }) => {
+    await allow();
+    const [invite] = setUp(kit).tools;
+    const next = vi.fn().mockRejectedValueOnce(new Error("Down"));
+    const retryPolicy = { initialInterval: 1, jitter: false, logWarning: false };
+    const graph = graphOf(() => twice(invite).then(next), { retryPolicy });
+    await kit.withRun("r", () => graph.invoke(kit.input));
+    expect([next.mock.calls.length, effect.mock.calls.length]).toEqual([2, 2]);
+  });
+
+  test("each pause their node once", async ({ setUp, countersign, reviewer, effect }) => {
+    const [invite] = setUp(kit).tools;
+    const assistant = pausable(
+      graphOf(() => twice(invite)),
+      { countersign },
+    );
+    let progress = await assistant.start(kit.input);
+    for (const runs of [1, 2]) {
+      await reviewer.approve(progress.waiting[0]);
+      progress = await assistant.resume(progress.waiting[0].id);
+      expect(effect).toHaveBeenCalledTimes(runs);
+    }
+    expect(progress.status).toBe("finished");
+  });
 });

@@ -158,6 +158,10 @@ describe.for(variants)("$name, waiting in place", (kit) => {
   test.for([
     { status: "succeeded", end: () => ({ error: null, sent: true }), told: /"sent":true/ },
     { status: "failed", end: () => ({ error: "Full" }), told: /failed \(Full\)/ },
+    { status: "succeeded", end: () => ({ id: "re_1", error: "Bounced" }), told: /re_1.*Bounced/ },
+    { status: "succeeded", end: () => ({ error: {} }), told: /"error":\{\}/ },
+    { status: "failed", end: () => ({ data: null, error: new Error("Full") }), told: /\(Full\)/ },
+    { status: "failed", end: () => ({ isError: true, content: [], id: "re_1" }), told: /re_1/ },
     { status: "failed", end: () => failed("Full"), told: /failed \(Full\)/ },
     { status: "failed", end: () => ({ isError: true, content: [{ text: "Full" }] }), told: /Full/ },
     {

@@ -1,5 +1,6 @@
-import { isObject } from "../json.js";
+import { isObject, recordable } from "../json.js";
 import type { Outcome } from "../outcome.js";
+import { failed, type ToolReport } from "../tool-report.js";
 
 /** What a framework passes on to the model for one call. */
 export type Answer =
@@ -17,10 +18,12 @@ export function answerOf(outcome: Outcome): Answer {
   }
 
   // The message already has the cause of a failure, but not these.
-  const lesser = "ended" in outcome && outcome.ended === "succeeded" ? outcome.result : undefined;
+  const result = "result" in outcome ? outcome.result : undefined;
+  const isLesser = "ended" in outcome && outcome.ended === "succeeded";
+  const shown = isLesser ? result : isObject(result) ? result.details : undefined;
   const items = "items" in outcome ? outcome.items : undefined;
   const error = "error" in outcome ? outcome.error : undefined;
-  return { done: false, message: withNotice(message, items ?? lesser), error };
+  return { done: false, message: withNotice(message, items ?? shown), error };
 }
 
 export function withNotice(notice: string, result: unknown): string {
@@ -31,12 +34,28 @@ export function textOf(result: unknown): string {
   return typeof result === "string" ? result : JSON.stringify(result);
 }
 
-/** The usual ways to return an error: an `Error`, an `error` field, or MCP's `isError`. */
+/** An `Error`, MCP's `isError`, or nothing but an `error`. Beside other content, that may be a warning. */
 export function errorIn(result: unknown): string | undefined {
   if (result instanceof Error) return result.message;
   if (!isObject(result)) return undefined;
-  const { error, isError, content } = result;
-  if (isError === true) return JSON.stringify(content ?? result);
-  if (isObject(error)) return errorIn(error) ?? JSON.stringify(error);
-  return typeof error === "string" && error ? error : undefined;
+  const { error, ...rest } = result;
+  if (rest.isError === true) return "The tool reported an error";
+  if (isEmpty(error) || Object.values(rest).some((value) => value !== undefined && value !== null))
+    return undefined;
+  return errorIn(error) ?? textOf(error);
+}
+
+function isEmpty(error: unknown): boolean {
+  if (error instanceof Error) return false;
+  return !error || (typeof error === "object" && Object.keys(error).length === 0);
+}
+
+/** Keeps the result beside its error, since it may say what was done before that. */
+export function failureOf(error: string, result: unknown): ToolReport {
+  try {
+    return failed(error, recordable(result, "result"));
+  } catch {
+    // An `Error`, say, which the record could not hold.
+    return failed(error);
+  }
 }

@@ -1,5 +1,5 @@
-import { createHash, randomUUID } from "node:crypto";
-import { isObject } from "../json.js";
+import { randomUUID } from "node:crypto";
+import { digest } from "../digest.js";
 import type { Run } from "./run.js";
 
 export interface Call {
@@ -20,20 +20,12 @@ export interface Call {
  */
 export function keyOf(tool: string[], call: Call, run: Run | undefined): string {
   const action = digest([tool, call.written ?? call.params]);
-  if (call.thread !== undefined) return digest([call.thread, action, call.id]);
+  // A retry adds new steps to a thread, so only `withRun` can say that it is one.
+  if (call.thread !== undefined && !run?.explicit) return digest([call.thread, action, call.id]);
   // Without a run, a retry cannot be told from another conversation.
   if (!run) return randomUUID();
 
   const callers = (run.callers[action] ??= []);
   if (!callers.includes(call.id)) callers.push(call.id);
   return digest([run.id, run.onBehalfOf, action, callers.indexOf(call.id)]);
-}
-
-function digest(value: unknown): string {
-  const text = JSON.stringify(value, (_, part: unknown) => {
-    if (typeof part === "bigint") return String(part);
-    if (!isObject(part)) return part;
-    return Object.fromEntries(Object.entries(part).sort(([a], [b]) => (a < b ? -1 : 1)));
-  });
-  return createHash("sha256").update(text).digest("base64url");
 }

@@ -6,12 +6,14 @@ import {
   type ToolRunnableConfig,
 } from "@langchain/core/tools";
 import type { InferInteropZodOutput, InteropZodType } from "@langchain/core/utils/types";
-import { isCommand, isGraphBubbleUp } from "@langchain/langgraph";
+import { isCommand, isGraphBubbleUp, type Runtime } from "@langchain/langgraph";
+import { digest } from "../digest.js";
 import { isObject, type JsonObject } from "../json.js";
 import { failed } from "../tool-report.js";
 import { withNotice } from "./answer.js";
 import { passOrInterrupt, storedThread } from "./langchain-pausable.js";
 import type { GateOptions, MemberOf, OptionsByName, ToolOptions, Toolset } from "./options.js";
+import { scope } from "./run.js";
 import type { ToolGate } from "./tool-gate.js";
 import { gateEach, labelled, ungateable } from "./toolset.js";
 
@@ -61,7 +63,8 @@ function gateTool(tool: AnyTool, toolGate: ToolGate): DynamicStructuredTool {
   ): Promise<unknown> {
     const { toolCall, signal } = config;
     // A task's namespace is the same when its node restarts, and different in every other step.
-    const id = `${String(config.metadata?.langgraph_checkpoint_ns)}/${toolCall?.id ?? ""}`;
+    const task = String(config.metadata?.langgraph_checkpoint_ns);
+    const id = `${task}/${toolCall?.id ?? numberOf([name, params], config)}`;
     const call = { id, params, written: toolCall?.args, thread: storedThread(config), signal };
 
     // A message or a command goes to the graph as it is, and only its gist to the record.
@@ -95,6 +98,19 @@ function gateTool(tool: AnyTool, toolGate: ToolGate): DynamicStructuredTool {
     ...{ name, description, schema, responseFormat, returnDirect, extras, defaultConfig },
     ...{ verboseParsingErrors, callbacks, tags, metadata, func },
   });
+}
+
+const counts = new WeakMap<object, Map<string, number>>();
+
+/** Numbers identical calls that have no id, from 1 again whenever their node starts again. */
+function numberOf(action: unknown, config: ToolRunnableConfig & Partial<Runtime>): number {
+  const task = config.configurable?.__pregel_scratchpad as object | undefined;
+  const within = task ?? scope.getStore()?.run?.callers ?? {};
+  const seen = counts.get(within) ?? new Map<string, number>();
+  const key = digest([action, config.executionInfo?.nodeAttempt]);
+  const number = (seen.get(key) ?? 0) + 1;
+  counts.set(within, seen.set(key, number));
+  return number;
 }
 
 /** A tool that streams events has not ended until it returns. */

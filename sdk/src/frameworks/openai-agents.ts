@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { tool as defineTool, type FunctionTool, type ToolExecuteArgument } from "@openai/agents";
 import { messageOf } from "../error.js";
 import { withNotice } from "./answer.js";
@@ -64,7 +65,7 @@ function gateTool(tool: AnyTool, { hold, pass }: ToolGate): AnyTool {
         return `This call ran nothing. Its arguments are invalid: ${messageOf(parsed.error)}`;
       }
       const { toolCall, signal } = details ?? {};
-      const call = { id: toolCall?.callId ?? "", params: parsed.value, written, signal };
+      const call = { id: toolCall?.callId ?? randomUUID(), params: parsed.value, written, signal };
       const answer = await pass(call, (params) =>
         invokeWith(tool, params, { written, context, details }),
       );

@@ -15,6 +15,8 @@ export interface RunOptions {
 export interface Run extends RunOptions {
   /** For each action, the calls that have asked for it, in order. */
   callers: Record<string, string[]>;
+  /** `withRun` named it. The id that `pausable` takes may be a whole thread's. */
+  explicit?: boolean;
   /** Absent where calls wait in place. */
   pause?: Pause;
 }
@@ -35,7 +37,7 @@ export const scope = new AsyncLocalStorage<{ run?: Run; execution?: RunContext<o
 /** Makes the gated calls in `work` one run. To retry it, call this again with the same id. */
 export function withRun<Result>(run: string | RunOptions, work: () => Result): Result {
   const { id, onBehalfOf } = typeof run === "string" ? { id: run, onBehalfOf: undefined } : run;
-  return scope.run({ run: { id, onBehalfOf, callers: {} } }, work);
+  return scope.run({ run: { id, onBehalfOf, callers: {}, explicit: true } }, work);
 }
 
 export function currentPause(): Pause | undefined {

@@ -4,8 +4,7 @@ import type { CallOptions } from "../guard.js";
 import { isObject, type JsonObject } from "../json.js";
 import { conclusionOf, type Outcome } from "../outcome.js";
 import type { Proposal } from "../protocol.js";
-import { failed } from "../tool-report.js";
-import { answerOf, errorIn, type Answer } from "./answer.js";
+import { answerOf, errorIn, failureOf, type Answer } from "./answer.js";
 import { keyOf, type Call } from "./call-key.js";
 import type { GateOptions, ToolOptions } from "./options.js";
 import { asExecution, currentPause, scope } from "./run.js";
@@ -55,7 +54,7 @@ export function toolGate(
       async run(granted, execution) {
         const result = await asExecution(execution, () => runTool?.(granted));
         const error = errorOf(result);
-        return error === undefined ? result : failed(error);
+        return error === undefined ? result : failureOf(error, result);
       },
     });
     const runId = run?.id ?? call.thread;

@@ -1,19 +1,11 @@
-import { createHash } from "node:crypto";
-import { isObject, type Json } from "../../json.js";
+import { digest } from "../../digest.js";
+import type { Json } from "../../json.js";
 import { withDigits } from "./numbers.js";
 
 /** With no dot, so that `mcp.SERVER.*` in a rule means one server. */
 export const serverName = /^[\w-]{1,32}$/;
 
-/** The same for equal values, whatever the order of their keys. */
-export function fingerprint(value: Json): string {
-  const text = JSON.stringify(withDigits(value), (_key, inner: unknown) =>
-    isObject(inner)
-      ? Object.fromEntries(Object.entries(inner).sort(([a], [b]) => (a < b ? -1 : 1)))
-      : inner,
-  );
-  return createHash("sha256").update(text).digest("hex").slice(0, 16);
-}
+export const fingerprint = (value: Json): string => digest(withDigits(value)).slice(0, 16);
 
 function slug(name: string, longest: number): string {
   const words = name.normalize("NFKD").replace(/\p{M}/gu, "").match(/\w+/g) ?? [];
