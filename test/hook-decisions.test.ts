@@ -339,11 +339,31 @@ describe("an outcome", () => {
     expect(await statuses()).toEqual(["succeeded"]);
   });
 
-  test("of an interrupted command is a failure", async ({ host, reviewer }) => {
+  test.for([
+    { tool_response: { interrupted: true } },
+    { hook_event_name: "PostToolUseFailure", error: "Interrupted", is_interrupt: true },
+  ])("of a command that ends with %j is unknown", async (ending, { host, reviewer }) => {
     const { after } = await allowed(host, reviewer);
-    await host.send({ ...after, tool_response: { interrupted: true } }).ended;
+    await host.send({ ...after, ...ending }).ended;
 
-    expect(await statuses()).toEqual(["failed"]);
+    expect(await statuses()).toEqual(["unknown"]);
+  });
+
+  test.for([
+    ["old", "failed"],
+    ["new", "succeeded"],
+    ["ne", "unknown"],
+  ])("of an untold write that left %j is %s", async ([left, status], { host, reviewer }) => {
+    await acceptPreset(reviewer);
+    const file_path = host.write("a", "old");
+    await host.ask("Read", { file_path });
+    const asking = host.ask("Edit", { file_path, old_string: "old", new_string: "new" });
+    await reviewer.approve(await pendingProposal());
+    await asking;
+    host.write("a", left);
+
+    await host.use("Glob", { pattern: "*" }, { prompt_id: "next" });
+    expect(await statuses()).toEqual(["failed", status, "succeeded"]);
   });
 
   test("that the server missed is sent with the next call", async ({ host, reviewer, gate }) => {
@@ -357,17 +377,23 @@ describe("an outcome", () => {
     expect(await statuses()).toEqual(["succeeded", "succeeded"]);
   });
 
-  test("that the host never tells is closed once its conversation moves on", async ({
+  test("of an untold command is unknown once its conversation moves on", async ({
     host,
     reviewer,
   }) => {
     await acceptPreset(reviewer);
-    await allowed(host, reviewer);
+    const { after } = await allowed(host, reviewer);
     await host.use("Glob", { pattern: "*" });
     await host.use("Glob", { pattern: "*" }, { prompt_id: "next", agent_id: "subagent" });
     expect((await statuses())[0]).toBe("executing");
 
     await host.use("Glob", { pattern: "*" }, { prompt_id: "next" });
-    expect((await statuses())[0]).toBe("failed");
+    expect((await statuses())[0]).toBe("unknown");
+    expect(await host.use("Bash", append, { prompt_id: "next" })).toMatchObject(
+      denied("may or may not"),
+    );
+
+    await host.send(after).ended;
+    expect((await statuses())[0]).toBe("succeeded");
   });
 });

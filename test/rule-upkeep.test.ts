@@ -58,6 +58,17 @@ describe("a rule stops allowing until it is reviewed", () => {
     expect(await next(agent)).toContain("it has stopped");
   });
 
+  test("after an incident under a read, but not its failures", async ({ agent, reviewer }) => {
+    await describeType({ type: "files.read", impact: "read" });
+    await writeRule({ type: "files.read", stopAfter: { failures: 1, unknown: 1 } });
+    const read = { action: { type: "files.read", params: {} } };
+    await run(agent, read, "failed");
+    const { id } = await run(agent, read, "unknown");
+    expect((await agent.propose(read)).status).toBe("approved");
+    await reportIncident(reviewer, { id, severity: "minor", note: "The wrong file." });
+    expect((await agent.propose(read)).status).toBe("pending");
+  });
+
   test("after an incident that is severe enough", async ({ agent, reviewer }) => {
     await writeRule({ ...smallRefunds, stopAfter: { incident: "major" } });
     const { id } = await run(agent, refundOf("5"));

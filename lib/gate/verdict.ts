@@ -89,7 +89,8 @@ export function become(s: Snapshot, status: Status, changes: Partial<Proposal> =
   const endedAt = isOpen(status) ? null : s.now;
   return {
     event: `proposal.${status}`,
-    strike: strikes[status],
+    // A missing file or a cancelled search is an everyday end for a read, and harms nothing.
+    strike: s.actionType.impact === "read" ? undefined : strikes[status],
     proposal: amend(s, { status, deadline: null, endedAt, ...changes }),
   };
 }

@@ -1,4 +1,3 @@
-import type { Countersign } from "../../countersign.js";
 import { messageOf } from "../../error.js";
 import type { JsonObject } from "../../json.js";
 import type { Outcome } from "../../outcome.js";
@@ -6,13 +5,12 @@ import { failed, handOver } from "../../tool-report.js";
 import { allow, deny, type Answer } from "./answer.js";
 import { clientOf } from "./client.js";
 import type { HookEvent } from "./event.js";
+import type { Write } from "./files.js";
 import { claim, keep, requireClaimable } from "./ledger.js";
 import type { Options } from "./options.js";
 import { placesOf } from "./places.js";
 import { reportLeftovers } from "./report.js";
 import { gatedCallOf } from "./tools.js";
-
-const mostReadTries = 10;
 
 /** Holds a tool call until Countersign grants it, and hands the execution over to Claude Code. */
 export async function decide(
@@ -25,9 +23,10 @@ export async function decide(
   const call = gatedCallOf(event, placesOf(options));
   if (!call) return {};
   const countersign = clientOf(options);
-  await reportLeftovers(countersign, event);
+  await reportLeftovers(countersign, event, options);
 
   let input: JsonObject = {};
+  let write: Write | undefined;
   const guarded = countersign.guard(call.type, {
     target: call.target,
     facts: call.facts,
@@ -36,6 +35,7 @@ export async function decide(
       try {
         signal.throwIfAborted();
         input = call.inputOf(params, facts);
+        write = call.writeOf?.(params, facts);
         claim(event);
         return handOver();
       } catch (error) {
@@ -44,41 +44,22 @@ export async function decide(
     },
   });
 
+  requireClaimable(event);
   // It has no key, because the call that takes up a pending proposal comes with another id.
-  const ask = (): Promise<Outcome> => {
-    requireClaimable(event);
-    return guarded(call.params, {
-      signal,
-      note: call.note,
-      run: { id: event.session_id },
-      waitSeconds: Math.max(waitUntil - Date.now(), 0) / 1000,
-      onProposed: ({ status, url }) => status === "pending" && onPending(url),
-    });
-  };
-  let outcome = await ask();
-  for (let tries = 1; call.onlyReads && tries < mostReadTries; tries++) {
-    if (!(await makeWayForRead(countersign, outcome))) break;
-    outcome = await ask();
-  }
+  const outcome = await guarded(call.params, {
+    signal,
+    note: call.note,
+    run: { id: event.session_id },
+    waitSeconds: Math.max(waitUntil - Date.now(), 0) / 1000,
+    onProposed: ({ status, url }) => status === "pending" && onPending(url),
+  });
 
   if (outcome.status !== "executing" || !outcome.handedOver) return refusalOf(outcome);
-  keep(event, { executionId: outcome.handedOver.id });
+  keep(event, { executionId: outcome.handedOver.id, onlyReads: call.onlyReads, write });
   const { message, edited, narrowed, proposal } = outcome;
   const changed = `${message} The tool got the reviewer's version, so read a changed file again.`;
   const news = edited || narrowed ? changed : proposal.feedback?.note && message;
   return allow(message, input, news);
-}
-
-/** A read that joined another's has none of its result. Says whether to ask for one of its own. */
-async function makeWayForRead(
-  countersign: Countersign,
-  { status, proposal }: Outcome,
-): Promise<boolean> {
-  if (status === "unknown" && proposal.execution) {
-    const result = { error: "Nobody saw how this read ended. It changed nothing" };
-    await countersign.report(proposal.execution.id, { status: "failed", result });
-  }
-  return ["succeeded", "failed", "unknown"].includes(status);
 }
 
 function refusalOf({ status, message, proposal }: Outcome): Answer {

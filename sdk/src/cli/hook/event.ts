@@ -15,6 +15,7 @@ export interface HookEvent {
   agent_id?: string;
   tool_response?: unknown;
   error?: unknown;
+  is_interrupt?: unknown;
 }
 
 export const eventNames = ["PreToolUse", "PostToolUse", "PostToolUseFailure"];

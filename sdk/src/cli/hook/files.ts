@@ -1,8 +1,10 @@
 import { isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
 import { readFileSync, statSync } from "node:fs";
-import type { JsonObject } from "../../json.js";
+import { digest } from "../../digest.js";
+import type { Json, JsonObject } from "../../json.js";
 import type { Target } from "../../protocol.js";
+import { withLf } from "./apply-edit.js";
 import { realPath } from "./paths.js";
 import type { Places } from "./places.js";
 
@@ -38,3 +40,15 @@ export function readShowable(path: string, mostMiB: number, places: Places): Tex
   const sha256 = createHash("sha256").update(bytes).digest("hex");
   return { text: new TextDecoder().decode(bytes), sha256 };
 }
+
+/** What it takes to tell later, from the file, whether a write happened. */
+export interface Write {
+  path: string;
+  /** The file's SHA-256 when the write was granted. */
+  before: Json | undefined;
+  /** The `textHash` of what it is to hold, if that is known in full. */
+  after?: string;
+}
+
+/** Claude Code may keep a file's own line endings. */
+export const textHash = (text: string): string => digest(withLf(text));

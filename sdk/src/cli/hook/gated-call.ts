@@ -1,6 +1,7 @@
 import type { JsonObject } from "../../json.js";
 import type { Target } from "../../protocol.js";
 import type { HookEvent } from "./event.js";
+import type { Write } from "./files.js";
 import type { Places } from "./places.js";
 
 /** One of Claude Code's tool calls as an action, and the way back from an action to a call. */
@@ -15,6 +16,7 @@ export interface GatedCall {
   inputOf: (params: JsonObject, facts: JsonObject) => JsonObject;
   leaseSeconds?: number;
   onlyReads?: boolean;
+  writeOf?: (params: JsonObject, facts: JsonObject) => Write;
 }
 
 export type Translator = (event: HookEvent, places: Places) => GatedCall | undefined;

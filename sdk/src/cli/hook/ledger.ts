@@ -11,6 +11,7 @@ import {
 import { join } from "node:path";
 import type { Report } from "../../protocol.js";
 import type { HookEvent } from "./event.js";
+import type { Write } from "./files.js";
 import { stateFolder } from "./places.js";
 
 // Each event gets a new process, so what one must tell the next is kept in a folder per session.
@@ -21,6 +22,8 @@ export interface Entry {
   executionId: string;
   agent?: string;
   prompt?: string;
+  onlyReads?: boolean;
+  write?: Write;
   report?: Report;
 }
 
@@ -50,7 +53,7 @@ export function claim(event: HookEvent): void {
   writeFileSync(claimFile(event), "", { flag: "wx" });
 }
 
-export function keep(event: HookEvent, known: Pick<Entry, "executionId" | "report">): void {
+export function keep(event: HookEvent, known: Omit<Entry, "file">): void {
   const entry = { ...known, agent: event.agent_id, prompt: event.prompt_id };
   writeFileSync(entryFile(event), JSON.stringify(entry));
 }
@@ -61,6 +64,11 @@ export function openEntries(event: HookEvent): Entry[] {
   const folder = folderOf(event);
   const names = existsSync(folder) ? readdirSync(folder) : [];
   return names.flatMap((name) => (name.endsWith(".json") && read(join(folder, name))) || []);
+}
+
+/** Keeps an entry only for an event that may yet say how its call ended. */
+export function setAside({ file, ...entry }: Entry): void {
+  writeFileSync(file, JSON.stringify({ ...entry, prompt: undefined, report: undefined }));
 }
 
 export function forget({ file }: Entry): void {

@@ -27,6 +27,7 @@ export function notebookCall({ tool_input, cwd }: HookEvent, places: Places): Ga
         params.edit_mode === "insert" ? null : sourceOf(text, textAt(params, "cell_id"));
       return { source, sha256, ...whereabouts(pathIn(params), places) };
     },
+    writeOf: (params, facts) => ({ path: pathIn(params), before: facts.sha256 }),
     inputOf: ({ source = "", ...granted }) => ({
       ...granted,
       notebook_path: pathIn(granted),

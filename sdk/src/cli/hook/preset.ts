@@ -62,8 +62,6 @@ export const preset: Preset = {
       type: ["claude-code.read", "claude-code.glob", "claude-code.grep"],
       when: [{ field: "facts.reach", op: "eq", value: "project" }],
       reviewEvery: "90d",
-      // A missing file is an everyday answer to a read, so in effect only an incident stops it.
-      stopAfter: { failures: 1_000_000, unknown: 1_000_000 },
     },
     {
       name: "protect-the-gate",

@@ -1,7 +1,7 @@
 import type { JsonObject } from "../../json.js";
 import { applyEdit, withLf } from "./apply-edit.js";
 import { textAt, type HookEvent } from "./event.js";
-import { fileTarget, readShowable, whereabouts, type TextFile } from "./files.js";
+import { fileTarget, readShowable, textHash, whereabouts, type TextFile } from "./files.js";
 import type { GatedCall } from "./gated-call.js";
 import { absolutePath } from "./paths.js";
 import type { Places } from "./places.js";
@@ -28,6 +28,11 @@ export function writeCall(
       return { content: text, sha256, ...whereabouts(pathIn(params), places) };
     },
     inputOf,
+    writeOf: (params, facts) => ({
+      path: pathIn(params),
+      before: facts.sha256,
+      after: textHash(textAt(params, "content")),
+    }),
   };
 }
 

@@ -23,8 +23,6 @@ export function presetOf(server: string, tools: Tools, config: Config): Preset {
     effect: "allow",
     // By name, so that a tool which calls itself read-only later is not covered.
     type: reads.slice(at * typesInRule, (at + 1) * typesInRule),
-    // A missing file or a cancelled search is no reason to stop, so in effect only an incident is.
-    stopAfter: { failures: 1_000_000, unknown: 1_000_000 },
   }));
   return { name: `mcp.${server}`, actionTypes, rules };
 }
