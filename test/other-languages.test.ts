@@ -82,6 +82,15 @@ describe.each([
   });
 });
 
+test("sh stops at a failed step, and reports a failure", async ({ agent }) => {
+  await writeRule({ type: "cache.flush" });
+  const source = readFileSync(join(cwd, "flush-cache.sh"), "utf8");
+  const failing = source.replace("flush() {", "flush() { false;");
+
+  expect(await start(["sh", "-c", failing], agent).ended).toMatchObject({ code: 1, stdout: "" });
+  expect(await statuses()).toEqual(["failed"]);
+});
+
 test("Python runs only what is left after a narrowing", async ({ agent, reviewer }) => {
   await describeType({ type: "cache.flush", fields: { "params.regions": { narrow: "subset" } } });
   const program = start([python, "gate.py"], agent);

@@ -26,6 +26,10 @@ attempt=$(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')
 reply=$(api "/proposals/$(id)/redeem" -d "{\"attempt\": \"$attempt\", \"action\": $action}") || stop
 is '"executing","mode":"live"' || stop
 
-if flush; then status=succeeded; else status=failed; fi
+# Inside an `if`, or before `||`, the shell would ignore `set -e` and go on after a failed step.
+set +e
+(set -e; flush)
+case $? in 0) status=succeeded ;; *) status=failed ;; esac
+set -e
 api "/executions/$(id)/outcome" -d "{\"status\": \"$status\"}" >/dev/null
 [ $status = succeeded ]
