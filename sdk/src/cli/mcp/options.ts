@@ -1,5 +1,5 @@
 import { parseArgs } from "node:util";
-import { agentKey } from "../../settings.js";
+import { childEnvironment } from "../child-environment.js";
 import { readConfig, type Binding } from "./config.js";
 import { serverName } from "./names.js";
 import type { ServerSettings } from "./server.js";
@@ -58,15 +58,8 @@ export async function readOptions(args: string[]): Promise<Options | undefined> 
     waitSeconds: Number(wait),
     open: url
       ? await overHttp(url, headers)
-      : (events) => stdioLink(command, upstreamEnv(), events),
+      : (events) => stdioLink(command, childEnvironment(), events),
   };
-}
-
-/** Everything but the agent's key, under whatever name. */
-function upstreamEnv(): NodeJS.ProcessEnv {
-  const key = agentKey();
-  const kept = Object.entries(process.env).filter(([, value]) => !value?.includes(key));
-  return Object.fromEntries(kept) as NodeJS.ProcessEnv;
 }
 
 async function overHttp(text: string, pairs: string[]): Promise<Options["open"]> {
@@ -82,7 +75,7 @@ async function overHttp(text: string, pairs: string[]): Promise<Options["open"]>
       throw misuse(
         "--header-env takes a header and a variable's name, as in Authorization=API_AUTH.",
       );
-    const value = upstreamEnv()[variable]?.trim();
+    const value = childEnvironment()[variable]?.trim();
     if (!value || /[^ -~]/.test(value)) {
       throw new Error(
         `The variable for ${header} must hold one line of ASCII, and not the Countersign key.`,

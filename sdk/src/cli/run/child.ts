@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { closeSync, openSync } from "node:fs";
 import { messageOf } from "../../error.js";
+import { childEnvironment } from "../child-environment.js";
 
 export const stopSignals = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
 
@@ -10,12 +11,6 @@ export type Exit =
   | { signal: NodeJS.Signals }
   /** The program never started. */
   | { error: string; missing: boolean };
-
-/** With the key, the command could report its own outcome or propose in the agent's name. */
-export function childEnvironment(): NodeJS.ProcessEnv {
-  const { COUNTERSIGN_KEY, ...rest } = process.env;
-  return rest;
-}
 
 /** Runs a program with no shell, on this process's standard streams, and passes signals on. */
 export async function runChild([program = "", ...args]: string[]): Promise<Exit> {

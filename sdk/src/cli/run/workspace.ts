@@ -5,7 +5,7 @@ import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
 import type { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
-import { childEnvironment } from "./child.js";
+import { childEnvironment } from "../child-environment.js";
 
 export interface BoundFile {
   name: string;
