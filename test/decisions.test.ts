@@ -150,7 +150,7 @@ describe("Request revision and Edit", () => {
 
     const { status, feedback } = await agent.get(proposal);
     expect([status, feedback.reasons]).toEqual(["revision_requested", ["too_broad"]]);
-    expect(feedback.message).toMatch(/too broad.*One lamp only.*revises/);
+    expect(feedback.message).toMatch(/too broad.*One lamp only.*make the changed call\.$/);
     expect((await agent.redeem(proposal)).body.code).toBe("not_granted");
     expect(
       (await agent.propose({ action: withParams({ amount: "9.00" }), revises: proposal.id }))

@@ -86,7 +86,7 @@ function unauthorised(s: Snapshot): Change | undefined {
   const { status, ruleId } = s.proposal;
   if (!isGranted(status) || ruleId || satisfied(s.agent, s.approvers)) return undefined;
   const message =
-    "The person who approved this no longer has the authority to, so nothing ran. Propose it again, with a new key.";
+    "The person who approved this no longer has the authority to, so nothing ran. Propose it again if it is still needed.";
   return end(s, "revoked", "authority_lost", message);
 }
 

@@ -123,11 +123,7 @@ function effectOf(s: Snapshot, person: Standing, decision: Decision): Verdict {
           "Give a reason or a note, so the agent knows what to change.",
         );
       }
-      return sendBack(
-        s,
-        decision,
-        "Change it as they ask, and propose that under a new key, with `revises` set to this proposal's id.",
-      );
+      return sendBack(s, decision, "Change it as they ask, and make the changed call.");
     case "edit":
       return ifSound(s, edited(s.actionType, offeredScope(s), decision.edits), (params) => {
         const changes = discreetDifferences(
@@ -135,7 +131,7 @@ function effectOf(s: Snapshot, person: Standing, decision: Decision): Verdict {
           { params: offeredScope(s).params },
           { params },
         );
-        const advice = `They edited it (${describeDifferences(changes)}). Propose exactly their \`params\`, with \`revises\` set to this proposal's id.`;
+        const advice = `They edited it (${describeDifferences(changes)}). Make the call again with exactly those changes.`;
         return sendBack(s, decision, advice, params);
       });
     case "reject": {

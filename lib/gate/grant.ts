@@ -102,7 +102,7 @@ function whatIsLess(s: Snapshot, code: Status, { by, note }: Terms): Feedback {
     s.proposal.mode === "draft" &&
       `${by} accepted the content but not its delivery. Only a draft may be saved, and the action itself is not done.`,
     s.proposal.mode === "dry_run" &&
-      `${by} allowed only a dry run, so the action itself is not done. To go live, propose it again under a new key, with \`revises\` set to this proposal's id.`,
+      `${by} allowed only a dry run, so the action itself is not done. To go live, make the same call again, which asks a person.`,
     note && `Their note: ${JSON.stringify(note)}.`,
   ];
   return { code, reasons: [], note, message: message.filter(Boolean).join(" ") };

@@ -36,7 +36,7 @@ export function overruling(s: Snapshot, scope: Scope): Change | undefined {
     s,
     "revoked",
     "rule_withdrawn",
-    `${why} Nothing ran. Propose it again, with a new key.`,
+    `${why} Nothing ran. Propose it again if it is still needed.`,
   );
 }
 

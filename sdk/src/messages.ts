@@ -11,7 +11,7 @@ const unexecuted: Record<UnexecutedStatus, string> = {
   withdrawn: "This proposal was withdrawn. Propose it again if it is still needed.",
   revoked: "The grant for this action was revoked. Ask the agent's owner before trying again.",
   stale: "Something changed after this action was proposed. Check it, then propose it again.",
-  revision_requested: "A reviewer asked for changes. Propose a revision of this action.",
+  revision_requested: "A reviewer asked for changes. Make the changed call.",
 };
 
 export const subjects: Record<Mode, string> = {
@@ -44,7 +44,7 @@ export function describeEnding(
   const next =
     mode === "draft"
       ? "Leave its delivery to a person."
-      : "To go live, propose it again as a revision of this proposal.";
+      : "To go live, make the same call again, which asks a person.";
   const ending = {
     succeeded: next,
     failed: `The ${lesser} failed${cause}.`,
