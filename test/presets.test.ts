@@ -1,6 +1,7 @@
 import { expect } from "vitest";
 import { answerPreset, openOffers, viewPreset } from "@/lib/policy/answer-preset";
-import { describeType, newAgent, newPerson, sql, test, writeRule } from "./fixtures";
+import { setRuleEnabled } from "@/lib/policy/save-rules";
+import { describeType, newAgent, newPerson, sql, test, travel, writeRule } from "./fixtures";
 
 const preset = {
   name: "files",
@@ -52,6 +53,24 @@ test("a preset does nothing until its agent's owner accepts it, and then is thei
   ).toEqual([{ ownerId: reviewer.id }]);
   expect((await offer(agent)).status).toBe("accepted");
   expect(await openOffers(reviewer)).toEqual([]);
+});
+
+test("its rules that are no longer in force are named", async ({ agent, reviewer }) => {
+  await offer(agent);
+  await accept(reviewer);
+  const lapsed = async () => (await viewPreset(reviewer, id)).lapsed;
+  expect(await lapsed()).toEqual([]);
+
+  await sql("UPDATE rules SET incidents = 1");
+  expect(await lapsed()).toEqual([
+    { name: "support/reads", why: "it has stopped after an incident" },
+  ]);
+  await travel(91 * 24);
+  await setRuleEnabled(reviewer, "support/no-deletes", false);
+  expect(await lapsed()).toEqual([
+    { name: "support/reads", why: "it has expired" },
+    { name: "support/no-deletes", why: "it is disabled" },
+  ]);
 });
 
 test("only the agent's owner or an admin sees or answers it", async ({ agent, reviewer }) => {

@@ -1,9 +1,11 @@
 "use client";
 
+import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { useState, type ReactNode } from "react";
 import { answerPresetAction } from "@/app/(signed-in)/agents/actions";
 import type { PresetView } from "@/lib/policy/answer-preset";
+import { ruleUrl } from "../rules/rule-url";
 import { Button, ButtonLink } from "../ui/button";
 import { Choice } from "../ui/field";
 import { Notice, Problem } from "../ui/notice";
@@ -20,7 +22,7 @@ interface Item {
 }
 
 export function PresetForm({ preset }: { preset: PresetView }): ReactNode {
-  const { agent, name, digest, status, described } = preset;
+  const { agent, name, digest, status, described, lapsed } = preset;
   const router = useRouter();
   const { run, busy, problem } = useAction();
   const isOpen = status === "offered";
@@ -44,11 +46,25 @@ export function PresetForm({ preset }: { preset: PresetView }): ReactNode {
   return (
     <fieldset disabled={!useHydrated() || busy} className="grid min-w-0 grid-cols-1 gap-6">
       {(!isOpen || !isLeft) && (
-        <Notice tone={status === "accepted" ? "good" : "plain"} role="status">
+        <Notice
+          tone={status === "accepted" && lapsed.length === 0 ? "good" : "plain"}
+          role="status"
+        >
           {!isOpen && <b>{status === "accepted" ? "Accepted. " : "Dismissed. "}</b>}
-          {isLeft ? "What is listed below is not in force." : "All that it offers is in place."}
+          {isLeft && "What is listed below is not in force."}
+          {!isLeft &&
+            (lapsed.length > 0 ? "Not all of it is in force." : "All that it offers is in place.")}
         </Notice>
       )}
+      {lapsed.map((rule) => (
+        <Notice key={rule.name} tone="plain">
+          The rule{" "}
+          <Link href={ruleUrl(rule.name)} prefetch={false} className="font-semibold link">
+            <Text>{rule.name}</Text>
+          </Link>{" "}
+          is not in force: {rule.why}.
+        </Notice>
+      ))}
       <Items
         title="Rules"
         items={preset.rules.map((one) => ({

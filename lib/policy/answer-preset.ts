@@ -5,8 +5,8 @@ import { reviseActionTypes } from "@/lib/action-types/save";
 import { agentName, ownedBy } from "@/lib/agents/manage-agents";
 import { day, later } from "@/lib/gate/clocks";
 import { canonical } from "@/lib/gate/json";
-import { listOf } from "@/lib/gate/rule";
-import { describeRule, describeStop } from "@/lib/gate/rule-words";
+import { lapseOf, listOf, noStrikes } from "@/lib/gate/rule";
+import { describeLapse, describeRule, describeStop } from "@/lib/gate/rule-words";
 import type { Viewer } from "@/lib/people/standing";
 import { audited, takeTurn, type Transaction } from "@/lib/platform/audit";
 import { Fault } from "@/lib/platform/fault";
@@ -36,6 +36,8 @@ export interface PresetView extends PresetId, Pick<Offered, "status"> {
   digest: string;
   actionTypes: DefinitionInput[];
   rules: OfferedRule[];
+  /** Its rules that were saved, and are no longer in force. */
+  lapsed: { name: string; why: string }[];
   /** Types that somebody has described already. A preset never changes those. */
   described: string[];
 }
@@ -95,11 +97,19 @@ export async function viewPreset(
       },
     ];
   });
+  const saved = preset.rules.flatMap((draft) => rules.get(draft.name) ?? []);
+  const struck = await db.rule.findMany({ where: { id: { in: saved.map(({ id }) => id) } } });
+  const lapsed = saved.flatMap((rule) => {
+    const strikes = struck.find(({ id }) => id === rule.id) ?? noStrikes;
+    const lapse = lapseOf(rule, strikes, now);
+    return lapse ? [{ name: rule.name, why: describeLapse(lapse, rule, strikes) }] : [];
+  });
   return {
     ...{ agent, name, agentId: stored.agentId, status: stored.status, digest: stored.digest },
     actionTypes: preset.actionTypes.filter(({ type }) => !types.has(type)),
     described: preset.actionTypes.map(({ type }) => type).filter((type) => types.has(type)),
     rules: offered,
+    lapsed,
   };
 }
 
