@@ -230,6 +230,31 @@ test("a server that dies in a call leaves it unknown, and it does not run again"
   expect(runsIn(folder)).toHaveLength(1);
 });
 
+test.for([
+  [1, "succeeded", [invited]],
+  [2, "withdrawn", []],
+])(
+  "cancelling %i of two identical held calls leaves it %s",
+  async ([count, status, runs], { notes, folder, reviewer }) => {
+    const mcp = await notes();
+    const cancels = [new AbortController(), new AbortController()];
+    let held = 0;
+    const calls = Promise.allSettled(
+      cancels.map(({ signal }) =>
+        mcp.call("invite", { guests }, { signal, onprogress: () => held++ }),
+      ),
+    );
+    await eventually(() => expect(held).toBe(2));
+    for (const cancel of cancels.slice(0, count)) cancel.abort();
+    await mcp.listTools();
+    if (count === 1) await reviewer.approve(await pending());
+    await calls;
+
+    await becomes(status);
+    expect(runsIn(folder)).toEqual(runs);
+  },
+);
+
 test("cancelling a running call reaches the server, and leaves it unknown", async ({
   notes,
   folder,

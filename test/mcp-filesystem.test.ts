@@ -3,6 +3,7 @@ import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { describe, expect } from "vitest";
 import { loadPacket } from "@/lib/packet/packet";
+import { writeRule } from "./fixtures";
 import {
   accept,
   examples,
@@ -125,7 +126,16 @@ test("a read that fails is not taken for a missing file", async ({ files, folder
 
   expect(await write(join(folder, "ENOENT: a folder"))).toContain("EISDIR");
   expect(await write(`${folder}-ENOENT: outside`)).toContain("Access denied");
-  expect(await statuses()).toEqual([]);
+  expect(await statuses()).toEqual(["withdrawn", "withdrawn"]);
+});
+
+test("a file that is not UTF-8 is not overwritten", async ({ files, path }) => {
+  await writeRule({ type: "mcp.files.*" });
+  await writeFile(path, "café", "latin1");
+  const result = await (await files()).call("write_file", { path, content: "New" });
+
+  expect(textOf(result)).toContain("not UTF-8");
+  expect(await readFile(path, "latin1")).toBe("café");
 });
 
 test("a file too long for a proposal is bound by its hash", async ({ files, path, reviewer }) => {
@@ -176,12 +186,25 @@ describe("an edit", () => {
     },
   );
 
-  test("that cannot apply troubles no reviewer", async ({ files, path }) => {
+  test("that cannot apply waits for no reviewer", async ({ files, path }) => {
     await writeFile(path, "one\n");
     const result = await (await files()).call("edit_file", { path, edits });
 
     expect(textOf(result)).toContain("Could not find exact match");
-    expect(await statuses()).toEqual([]);
+    expect(await statuses()).toEqual(["withdrawn"]);
+  });
+
+  test("that is denied does not tell whether it would apply", async ({ files, path }) => {
+    await writeRule({ effect: "deny", type: "mcp.files.*" });
+    const mcp = await files();
+    const answers = [];
+    for (const text of ["one\n", "two\n"]) {
+      await writeFile(path, text);
+      answers.push(await mcp.call("edit_file", { path, edits }));
+    }
+
+    expect(answers[0]).toEqual(answers[1]);
+    expect(await statuses()).toEqual(["denied", "denied"]);
   });
 });
 

@@ -18,7 +18,7 @@ const longestPauseWhenRefused = 30_000;
 
 /**
  * Proposes, and follows the proposal until this call may run it, or it ends, or the wait does.
- * If the call is cancelled meanwhile, withdraws it.
+ * If the call is cancelled meanwhile, withdraws it, unless another still waits for it.
  */
 export async function awaitPermit(connection: Connection, call: Call): Promise<Standing> {
   const redeemer = createRedeemer(connection, call);
@@ -26,12 +26,15 @@ export async function awaitPermit(connection: Connection, call: Call): Promise<S
   if (permit) return holdPermit(connection, call, { proposal, permit });
   await call.onProposed?.(proposal);
   try {
+    if (!call.proposeOnly) connection.waiting.set(call, proposal.id);
     const standing = call.proposeOnly
       ? { proposal }
       : await follow(connection, call, redeemer, proposal);
     if (!call.signal?.aborted || !isUnsettled(standing.proposal.status)) return standing;
   } catch (error) {
     if (!call.signal?.aborted) throw error;
+  } finally {
+    connection.waiting.delete(call);
   }
   return redeemer.withdraw(proposal);
 }

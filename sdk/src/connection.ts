@@ -11,6 +11,8 @@ export interface Connection {
   environment: string;
   profile?: Profile;
   retrySeconds: number;
+  /** The proposal that each of this client's waiting calls follows. */
+  waiting: Map<object, string>;
 }
 
 interface Patience {
@@ -25,6 +27,7 @@ export function connect(settings: Settings): Connection {
     environment: settings.environment ?? "production",
     profile: settings.profile && exactObject(settings.profile, "profile"),
     retrySeconds: duration("retrySeconds", settings.retrySeconds ?? 30),
+    waiting: new Map(),
   };
 }
 

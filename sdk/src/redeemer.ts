@@ -44,7 +44,7 @@ export interface Redeemer {
   propose: () => Promise<Standing>;
   /** Reads the facts and tries once. */
   redeem: (proposal: Proposal, options: WaitOptions) => Promise<Standing>;
-  /** Makes sure that this call leaves neither a grant nor an open execution behind. */
+  /** Makes sure that this call leaves behind no open execution, nor a grant that nobody awaits. */
   withdraw: (proposal: Proposal) => Promise<Standing>;
 }
 
@@ -128,6 +128,9 @@ export function createRedeemer(connection: Connection, call: Call): Redeemer {
   }
 
   async function withdraw(proposal: Proposal): Promise<Standing> {
+    // A try that is still under way could yet use the grant, and only withdrawing stops that.
+    const isShared = [...connection.waiting.values()].includes(proposal.id);
+    if (isShared && unanswered.length === 0) return { proposal };
     try {
       return { proposal: await retry(connection, () => api.withdraw(proposal.id)) };
     } catch (error) {

@@ -9,6 +9,8 @@ import { fieldsOf } from "./wire.js";
 const placeholder = /\{params\.([^{}]+)\}/g;
 /** A proposal holds 4 MiB, so a longer text is bound by its hash. */
 const mostBytes = 1024 * 1024;
+/** Any bytes that are not UTF-8 decode to that one character, so a change to them would not show. */
+const undecodable = "the text is not UTF-8, or holds U+FFFD, so an approval cannot be tied to it";
 
 /** The target and the facts of one call, as its tool's config describes them. */
 export function bind(
@@ -22,10 +24,12 @@ export function bind(
     const args = argumentsOf(read, params, definition);
     const { failed, text } = await call(read.tool, args, server);
     const key = JSON.stringify([read.tool, args]);
-    if (failed && (!read.absent || text.search(read.absent) < 0)) {
+    const isAbsent = read.absent && text.search(read.absent) >= 0;
+    const problem = failed ? !isAbsent && text : text.includes("\uFFFD") && undecodable;
+    if (problem !== false) {
       // What could be read when it was proposed, and now cannot, has changed.
-      if (readBefore.has(key)) return { unreadable: text };
-      throw new Error(`${read.tool}: ${text}`);
+      if (readBefore.has(key)) return { unreadable: problem };
+      throw new Error(`${read.tool}: ${problem}`);
     }
     readBefore.add(key);
     return failed ? null : bounded(read.ignore ? text.replace(read.ignore, "") : text);

@@ -1,5 +1,7 @@
+import { randomUUID } from "node:crypto";
 import { Countersign } from "../../countersign.js";
-import { messageOf } from "../../error.js";
+import { hasCode, messageOf } from "../../error.js";
+import type { Tool } from "../../guard.js";
 import { isObject, type JsonObject } from "../../json.js";
 import type { Outcome } from "../../outcome.js";
 import type { Proposal } from "../../protocol.js";
@@ -34,20 +36,29 @@ export function createGate(countersign: Countersign, server: Server, waitSeconds
     const onTask = (id: string): unknown => tasks.set(id, concluded);
     const execution = new Execution(caller, { upstream, paused, onTask });
 
-    const tool = countersign.guard(typeOf(server.name, name), {
+    const type = typeOf(server.name, name);
+    const tool: Tool<JsonObject, unknown, JsonObject> = {
       ...bind(server.config.get(name) ?? {}, definition, server),
       async profile() {
         if (readings++ > 0) definition = await server.findAnew(name);
         return { tools: [`${name}@${server.versionOf(definition)}`] };
       },
       run: (granted) => execution.run({ name, arguments: granted }, definition?.inputSchema),
-    });
-    const concluded: Promise<Outcome> = tool(params, {
+    };
+    const concluded: Promise<Outcome> = countersign.guard(type, tool)(params, {
       signal: caller.signal,
       waitSeconds,
       onProposed: (proposal) => announce(proposal, caller),
     });
-    const outcome = await concluded;
+    const outcome = await concluded.catch(async (error: unknown) => {
+      if (!hasCode(error, "facts_unreadable")) throw error;
+      // Whether a read fails tells of what it reads, so a denial must answer first.
+      const probe = countersign.guard(type, { ...tool, facts: undefined });
+      const probed = await probe(params, { key: randomUUID(), proposeOnly: true });
+      if (probed.status === "denied") return probed;
+      await countersign.withdraw(probed.proposal.id);
+      throw error;
+    });
     reportLater(outcome);
 
     // Most clients hide standard error, so the link also goes where the user feels the need of it.
