@@ -87,7 +87,7 @@ export function unauthorised(s: Snapshot): Change | undefined {
   const { status, ruleId } = s.proposal;
   if (!isGranted(status) || ruleId || satisfied(requirementsOf(s), s.approvers)) return undefined;
   const message =
-    "Those who approved this no longer have the authority to, so nothing ran. Propose it again, with a new key.";
+    "Those who approved this no longer have the authority to, so nothing ran. Propose it again if it is still needed.";
   return end(s, "revoked", "authority_lost", message);
 }
 
