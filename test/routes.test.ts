@@ -330,6 +330,10 @@ describe("rerouting", () => {
 
     expect([await inboxOf(second), await inboxOf(third)]).toEqual([[], [proposal.id]]);
     await expect(second.approve(proposal)).rejects.toThrow("rerouted to someone else");
+    expect((await loadPacket(second, proposal.id)).timeline.at(-1)).toMatchObject({
+      by: "first",
+      to: "third",
+    });
     expect((await agent.get(proposal)).expiresAt).toBe(proposal.expiresAt);
     expect(await third.approve(proposal)).toBe("approved");
     expect(await sql(`SELECT 1 FROM proposals WHERE "heldKey" IS NOT NULL`)).toEqual([]);

@@ -65,6 +65,7 @@ export function Timeline({
           !moment.rule && moment.type !== "proposal.rerouted" && moment.code?.replaceAll("_", " "),
           moment.type === "approval.recorded" && "more approvals needed",
           moment.part,
+          moment.to && `to ${moment.to}`,
           moment.times > 1 && `${moment.times} times`,
         ];
         return (

@@ -58,7 +58,7 @@ export function decide(s: Snapshot, person: Standing, decision: Decision): Verdi
     change: {
       ...change,
       proposal: change.proposal && { ...change.proposal, ...hold },
-      data: { decision: kind },
+      data: { ...change.data, decision: kind },
       decision: { kind, reasons },
       content: { ...change.content, decision: { digest, sentence: s.content.sentence, note } },
     },

@@ -49,7 +49,11 @@ function assign(s: Snapshot, requirement: Requirement, assignment: Assignment): 
     );
   }
   return {
-    change: { event: "proposal.rerouted", proposal: amend(s, { assignments, ...routingOf(next) }) },
+    change: {
+      event: "proposal.rerouted",
+      data: { route, to },
+      proposal: amend(s, { assignments, ...routingOf(next) }),
+    },
   };
 }
 
@@ -71,5 +75,7 @@ export function reassign(s: Snapshot, person: Standing, { route, to }: Assignmen
     );
   }
   const { change, refusal } = assign(s, requirement, { route, to, byAdmin: true });
-  return change ? { change: { ...change, data: { code: "reassigned" } } } : { refusal };
+  return change
+    ? { change: { ...change, data: { ...change.data, code: "reassigned" } } }
+    : { refusal };
 }

@@ -51,7 +51,7 @@ export type EventType =
 export interface Change {
   event: EventType;
   /** Ids and codes only. */
-  data?: Record<string, string | number | boolean | null>;
+  data?: Record<string, string | string[] | number | boolean | null>;
   /** The proposal as it becomes. Absent when the event only records something. */
   proposal?: Proposal;
   content?: Partial<Content>;

@@ -13,6 +13,8 @@ export interface Moment {
   /** The person or agent. Absent when Countersign itself acted. */
   by?: string;
   rule?: NamedRule;
+  /** Those whom it was rerouted to. */
+  to?: string;
   decision?: DecisionKind;
   severity?: Severity;
   recovery?: Recovery;
@@ -32,6 +34,7 @@ interface EventData extends Pick<
   "code" | "status" | "decision" | "severity" | "recovery" | "blockedBy"
 > {
   reported?: string;
+  to?: string[];
   ruleId?: string;
   ruleVersion?: number;
   field?: string;
@@ -55,7 +58,9 @@ export async function timelineOf({ proposal, rulebook }: Snapshot): Promise<Mome
     db.content.findMany({ where: { proposalId, name: { in: ["decision", "remark"] } } }),
     db.decision.findMany({ where: { proposalId } }),
   ]);
-  const names = await namesOf(groups.map(({ actorId }) => actorId));
+  const names = await namesOf(
+    groups.flatMap(({ actorId, data }) => [actorId, ...((data as EventData).to ?? [])]),
+  );
   const bodies = new Map<string | undefined, unknown>(
     contents.map(({ hash, body }) => [hash, JSON.parse(body)]),
   );
@@ -71,6 +76,7 @@ export async function timelineOf({ proposal, rulebook }: Snapshot): Promise<Mome
       at: _max.at?.toISOString() ?? "",
       by: names.get(actorId ?? ""),
       rule: rule && { name: rule.name, version: ruleVersion },
+      to: (data as EventData).to?.map((id) => names.get(id)).join(", "),
       decision: kind,
       part: evidence === undefined ? field : `evidence ${evidence + 1}`,
       ...{ code, severity, recovery, blockedBy },

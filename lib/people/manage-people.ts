@@ -101,7 +101,7 @@ export function disablePerson(actor: Manager, email: string): Promise<Aftermath>
   });
 }
 
-/** Their roles and teams count again. The approvals that disabling voided do not. */
+/** Their roles and teams count again. */
 export async function enablePerson(actor: Manager, email: string): Promise<void> {
   await administer(actor, async (tx, record) => {
     const { id: personId, disabledAt } = await findPerson(tx, email);
@@ -110,23 +110,9 @@ export async function enablePerson(actor: Manager, email: string): Promise<void>
     await tx.person.update({ where: { id: personId }, data: { disabledAt: null } });
     // A sign-in that raced the disabling may have left a session behind.
     await tx.session.deleteMany({ where: { personId } });
-    const voided = await dropUnusedApprovals(tx, personId);
     const after = await accessOf(tx, personId);
-    await record("person.enabled", { personId, before, after, voided });
+    await record("person.enabled", { personId, before, after });
   });
-}
-
-/**
- * The gate ignores an approval only while its author is disabled, so it must go in the very commit
- * that enables them. The new version makes a change that is under way load the proposal again.
- */
-async function dropUnusedApprovals(tx: Transaction, personId: string): Promise<string[]> {
-  const changed = await tx.$queryRaw<{ id: string }[]>`
-    UPDATE proposals
-    SET approvals = array_remove(approvals, ${personId}::uuid), version = version + 1
-    WHERE ${personId}::uuid = ANY (approvals) AND "endedAt" IS NULL AND "redeemedAt" IS NULL
-    RETURNING id`;
-  return changed.map(({ id }) => id);
 }
 
 export async function signOutEverywhere(tx: Transaction, personId: string): Promise<void> {

@@ -64,7 +64,7 @@ test("a voided grant does not come back, though nobody looked in between", async
   const proposal = await agent.propose();
   await reviewer.approve(proposal);
   await uncaught.disablePerson(operator, reviewer.email);
-  await uncaught.enablePerson(operator, reviewer.email);
+  await enablePerson(operator, reviewer.email);
   expect((await agent.redeem(proposal)).body.code).toBe("authority_lost");
 });
 

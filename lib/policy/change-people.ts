@@ -15,4 +15,9 @@ function caughtUp<Input extends unknown[], Value>(
 export const addPerson = caughtUp(people.addPerson);
 export const updatePerson = caughtUp(people.updatePerson);
 export const disablePerson = caughtUp(people.disablePerson);
-export const enablePerson = caughtUp(people.enablePerson);
+
+export const enablePerson = caughtUp(async (...input: Parameters<typeof people.enablePerson>) => {
+  // First, so that whatever their disabling voided is on record before they count again.
+  await catchUpUnused({ approvals: { isEmpty: false } });
+  await people.enablePerson(...input);
+});

@@ -70,7 +70,7 @@ export function whyUnsatisfiable(
 ): string | undefined {
   const { name, toId, approvals = 1, fourEyes, actedFor, enabled } = route;
   if (actedFor === true || enabled === false) return undefined;
-  const from = listOf(toId ?? undefined);
+  const from = [toId, route.escalateToId].filter((id) => id !== null);
   const canDo = (owner: string | null | undefined): boolean =>
     satisfied(
       [{ route: name, approvals, from, asked: from, barred: listOf(owner ?? undefined) }],

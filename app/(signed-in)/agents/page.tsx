@@ -27,7 +27,7 @@ export default async function AgentsPage(): Promise<ReactNode> {
   return (
     <Page
       title="Agents"
-      lead="Each agent has keys to call with, and an owner who decides. No key can approve anything."
+      lead="Each agent has keys to call with, and an owner who answers for it. No key can approve anything."
     >
       <PresetOffers offers={offers} />
       <Agents agents={agents} owners={owners} heirs={heirs} url={runtime().config.url} />
