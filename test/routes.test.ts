@@ -1,6 +1,7 @@
 import { describe, expect } from "vitest";
 import { saveActionTypes } from "@/lib/action-types/save";
 import { setAgentOwner } from "@/lib/agents/manage-agents";
+import { replaceAgentKey } from "@/lib/agents/manage-keys";
 import { loadPacket } from "@/lib/packet/packet";
 import { disablePerson, updatePerson } from "@/lib/people/manage-people";
 import { operator } from "@/lib/platform/audit";
@@ -19,6 +20,7 @@ import {
   writeRoute,
   writeRule,
 } from "./fixtures";
+import { rawAgent } from "./raw-agent";
 import { is, refundOf, refundType, told } from "./rule-fixtures";
 
 const large = {
@@ -185,6 +187,102 @@ test("handing the agent on does not make its owner a second pair of eyes", async
   await setAgentOwner(operator, { name: agent.name, owner: first.email });
   for (const person of [reviewer, first])
     await expect(person.approve(proposal)).rejects.toThrow("four eyes");
+  expect(await second.approve(proposal)).toBe("approved");
+
+  await expect(reviewer.approve(await agent.propose(refundOf("901")))).rejects.toThrow("four eyes");
+  const { key } = await replaceAgentKey(operator, agent.name);
+  expect(await reviewer.approve(await rawAgent(agent.url, key).propose(refundOf("902")))).toBe(
+    "approved",
+  );
+});
+
+test("an edit's routes follow its effect, and no other kind of action", async ({
+  agent,
+  reviewer,
+  finance: [first],
+}) => {
+  await writeRoute(large);
+  const original = await agent.propose(refundOf("900", { order: "1" }));
+  await first.edit(original, { edits: [{ steps: ["amount"], text: "400" }] });
+  await expect(
+    reviewer.approve(await agent.propose(refundOf("400", { order: "1" }))),
+  ).rejects.toThrow("not yours to decide");
+  const unrelated = await agent.propose({
+    action: { type: "db.drop", params: {} },
+    revises: original.id,
+  });
+  await expect(first.approve(unrelated)).rejects.toThrow("not yours to see");
+  expect(await reviewer.approve(unrelated)).toBe("approved");
+});
+
+test("another spelling of the person acted for does not escape a route", async ({
+  agent,
+  reviewer,
+  finance: _,
+}) => {
+  await writeRoute({ onBehalfOf: "vip@example.com", team: "finance" });
+  const forPerson = (onBehalfOf) =>
+    agent.propose({ action: { ...refundOf("5").action, onBehalfOf } });
+  await expect(reviewer.approve(await forPerson("A VIP <VIP@example.com> "))).rejects.toThrow(
+    "not yours to decide",
+  );
+  expect(await reviewer.approve(await forPerson("other@example.com"))).toBe("approved");
+});
+
+describe("two routes that share a reviewer", () => {
+  async function shared(agent) {
+    const both = await newPerson("both", ["reviewer"], ["finance", "legal"]);
+    await writeRoute({ name: "a", team: "finance" });
+    await writeRoute({ name: "b", team: "legal" });
+    return { both, proposal: await agent.propose(refundOf("5")) };
+  }
+
+  test("stay in the inbox of whoever can still help", async ({ agent, finance: [first] }) => {
+    const { both, proposal } = await shared(agent);
+    await both.approve(proposal);
+    expect(await inboxOf(first)).toEqual([proposal.id]);
+  });
+
+  test("are not left short by a reroute", async ({ agent, finance: [first] }) => {
+    const { both, proposal } = await shared(agent);
+    const reroute = () => first.reroute(proposal, { route: "a", to: [both.id] });
+    await expect(reroute()).rejects.toThrow("Choose more");
+    const lawyer = await newPerson("lawyer", ["reviewer"], ["legal"]);
+    await reroute();
+    await disablePerson(operator, lawyer.email);
+    expect([await both.approve(proposal), await first.approve(proposal)]).toEqual([
+      "pending",
+      "approved",
+    ]);
+  });
+
+  test("are reassigned only where they lack people", async ({ agent, finance: _ }) => {
+    const { both, proposal } = await shared(agent);
+    const admin = await newPerson("admin", ["admin", "reviewer"]);
+    await disablePerson(operator, both.email);
+    await expect(reassign(admin, { id: proposal.id, route: "a", to: [admin.id] })).rejects.toThrow(
+      "no longer without",
+    );
+    await reassign(admin, { id: proposal.id, route: "b", to: [admin.id] });
+    expect(await admin.approve(proposal)).toBe("pending");
+  });
+});
+
+test("a stand-in for an owner who left gives way to the new owner", async ({
+  agent,
+  reviewer,
+  finance: [first, second],
+}) => {
+  const proposal = await agent.propose(refundOf("5"));
+  await disablePerson(operator, reviewer.email);
+  await reassign(await newPerson("admin", ["admin"]), {
+    id: proposal.id,
+    route: null,
+    to: [first.id],
+  });
+  expect(await inboxOf(first)).toEqual([proposal.id]);
+  await setAgentOwner(operator, { name: agent.name, owner: second.email });
+  await expect(first.approve(proposal)).rejects.toThrow("not yours to decide");
   expect(await second.approve(proposal)).toBe("approved");
 });
 
@@ -371,7 +469,9 @@ describe("rerouting", () => {
     await give(admin, first, second, outsider);
     await expect(loadPacket(admin, proposal.id)).rejects.toThrow("not yours to see");
     for (const person of [first, second, outsider]) await person.approve(proposal);
-    expect((await agent.redeem(proposal)).status).toBe(200);
+    expect((await agent.get(proposal)).status).toBe("approved");
+    await updatePerson(operator, { email: first.email, teams: [] });
+    expect((await agent.redeem(proposal)).body.code).toBe("authority_lost");
   });
 });
 

@@ -91,6 +91,12 @@ function Requirement({ actsFor, ...progress }: Progress & { actsFor?: string }):
                 The agent named nobody that it acts for, so only its owner is ruled out.
               </b>
             )}
+            {actsFor && !progress.knowsActedFor && (
+              <b className="text-warn">
+                The person that it acts for is not named by a reviewer’s email, so they are not
+                ruled out.
+              </b>
+            )}
           </p>
         )}
         {escalation && (escalation.reached || !isMet) && (

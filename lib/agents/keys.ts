@@ -16,9 +16,11 @@ export const liveAt = (moment: Date): Prisma.AgentKeyWhereInput => ({
   OR: [{ expiresAt: null }, { expiresAt: { gt: moment } }],
 });
 
-/** The same in SQL, for the key whose id is this parameter, by the database's clock. */
-export const keyIsLive = (parameter: string): string => `EXISTS (SELECT FROM agent_keys
-  WHERE id = ${parameter} AND "revokedAt" IS NULL AND ("expiresAt" IS NULL OR "expiresAt" > now()))`;
+/** The same in SQL, by the database's clock. */
+export const isLive = `"revokedAt" IS NULL AND ("expiresAt" IS NULL OR "expiresAt" > now())`;
+
+export const keyIsLive = (parameter: string): string =>
+  `EXISTS (SELECT FROM agent_keys WHERE id = ${parameter} AND ${isLive})`;
 
 export const unknownKey = (): Fault =>
   new Fault(

@@ -151,6 +151,10 @@ export function setAgentOwner(
       where: { id: agentId },
       data: { ownerPersonId: null, ownerTeamId: null, ...owner },
     });
+    await tx.agentKey.updateMany({
+      where: { agentId, revokedAt: null },
+      data: { formerOwners: { push: before } },
+    });
     const after = owner.ownerPersonId ?? owner.ownerTeamId;
     await record("agent.owner_set", { agentId, before, after });
     return { agentId, warning };

@@ -14,6 +14,8 @@ export interface AgentStanding {
   /** A person's or a team's id. */
   owner: string;
   paused: boolean;
+  /** Those who owned it before, and may still hold a key that works. */
+  formerOwners?: string[];
 }
 
 /** The ids by which something can be addressed to this person. */

@@ -30,7 +30,7 @@ export type Decision = {
   | { kind: "approve" | "draft_only" | "dry_run" | "request_revision" | "revoke" }
   | ({ kind: "narrow" } & Narrowing)
   | { kind: "edit"; edits: Edit[] }
-  | ({ kind: "reroute" } & Omit<Assignment, "byAdmin">)
+  | ({ kind: "reroute" } & Omit<Assignment, "outsiders">)
   | { kind: "reject"; block?: BlockScope }
 );
 

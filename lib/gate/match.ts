@@ -4,6 +4,7 @@ import type { AgentStanding } from "./authority";
 import { not, type Truth } from "./condition";
 import type { Condition } from "./condition-words";
 
+import { spelling } from "./identifiers";
 import { listOf, type Match, type OneOrMore } from "./rule";
 import type { Scope } from "./scope";
 import { pinsOf, truthOf } from "./truth";
@@ -82,7 +83,13 @@ export function testsOf(match: Match, type: Definition, wary: boolean): Test[] {
     excluded: false,
     key: JSON.stringify([onBehalfOf, wary]),
     truthIn: (scope) =>
-      scope.onBehalfOf === undefined ? undefined : named(onBehalfOf, [scope.onBehalfOf], wary),
+      scope.onBehalfOf === undefined
+        ? undefined
+        : named(
+            onBehalfOf,
+            [scope.onBehalfOf, ...(wary ? [spelling(scope.onBehalfOf)] : [])],
+            wary,
+          ),
   };
   return [
     ...(onBehalfOf === undefined ? [] : [person]),

@@ -50,8 +50,8 @@ export interface Draft {
 export interface Assignment {
   route: string | null;
   to: string[];
-  /** An admin named them because nobody else could, so they need not be in the route's team. */
-  byAdmin?: boolean;
+  /** Those whom an admin brought in from outside the route, because nobody else could decide. */
+  outsiders?: string[];
 }
 
 /** One grant gives one execution, so a proposal, its grant and its execution are one record. */

@@ -16,8 +16,8 @@ export function candidatesFor(s: Snapshot, requirement: Requirement, byAdmin = f
 }
 
 /** Changes who fills one requirement's remaining seats. It lowers nothing, and extends no deadline. */
-function assign(s: Snapshot, requirement: Requirement, assignment: Assignment): Verdict {
-  const { route, to, byAdmin } = assignment;
+function assign(s: Snapshot, requirement: Requirement, to: string[], byAdmin = false): Verdict {
+  const { route } = requirement;
   const chosen = candidatesFor(s, requirement, byAdmin).filter(({ id }) => to.includes(id));
   if (chosen.length === 0 || chosen.length < new Set(to).size) {
     return refuse(
@@ -26,23 +26,19 @@ function assign(s: Snapshot, requirement: Requirement, assignment: Assignment): 
     );
   }
   const earlier = s.proposal.assignments.find((one) => one.route === route);
-  // Those whom an admin brought in go on counting, if they have approved.
-  const kept = earlier?.byAdmin ? earlier.to.filter((id) => s.proposal.approvals.includes(id)) : [];
+  const outsiders = [
+    ...(earlier?.outsiders ?? []),
+    ...chosen.filter((one) => !qualifies(one, requirement)).map(({ id }) => id),
+  ];
   const assignments = [
     ...s.proposal.assignments.filter((one) => one !== earlier),
-    { route, to: [...new Set([...kept, ...to])], byAdmin: byAdmin ?? earlier?.byAdmin },
+    { route, to, outsiders },
   ];
   const next = { ...s, proposal: { ...s.proposal, assignments } };
-  const requirements = requirementsOf(next);
-  const asked = s.rulebook.routebook.reviewers.filter((one) =>
-    requirements.some((each) => qualifies(one, each, "asked")),
-  );
-  const own = requirements.filter((one) => one.route === route);
+  const own = requirementsOf(next).filter((one) => one.route === route);
   // An admin mends one route at a time, so the others need not be in order yet.
-  if (
-    !satisfied(own, withApprovers(s, chosen)) ||
-    !(byAdmin ?? satisfied(requirements, withApprovers(s, asked)))
-  ) {
+  const holds = byAdmin || own.every(({ asked }) => to.every((id) => asked.includes(id)));
+  if (!holds || !satisfied(own, withApprovers(s, chosen))) {
     return refuse(
       "invalid_input",
       "Those people could not give all the approvals that are still needed. Choose more.",
@@ -60,21 +56,28 @@ function assign(s: Snapshot, requirement: Requirement, assignment: Assignment): 
 export function reroute(s: Snapshot, person: Standing, { route, to }: Assignment): Verdict {
   const requirement = requirementsOf(s).find((one) => one.route === route);
   return requirement && qualifies(person, requirement, "asked")
-    ? assign(s, requirement, { route, to })
+    ? assign(s, requirement, to)
     : refuse("forbidden", "Only someone who is asked under a route can reroute its seats.");
+}
+
+/** The requirements that nobody can meet. Those that each could be may be short of people between them. */
+export function shortOfPeople(s: Snapshot): Requirement[] {
+  const requirements = requirementsOf(s);
+  const hopeless = requirements.filter((one) => !satisfied([one], s.rulebook.routebook.reviewers));
+  return hopeless.length > 0 ? hopeless : requirements;
 }
 
 /** For a proposal that nobody could otherwise decide. The admin need not be able to read it. */
 export function reassign(s: Snapshot, person: Standing, { route, to }: Assignment): Verdict {
   if (!person.roles.includes("admin")) return refuse("forbidden", "This needs the admin role.");
-  const requirement = requirementsOf(s).find((one) => one.route === route);
+  const requirement = shortOfPeople(s).find((one) => one.route === route);
   if (s.proposal.status !== "pending" || !s.proposal.stuck || !requirement) {
     return refuse(
       "conflict",
       "This proposal is no longer without someone to decide it. Reload the page.",
     );
   }
-  const { change, refusal } = assign(s, requirement, { route, to, byAdmin: true });
+  const { change, refusal } = assign(s, requirement, to, true);
   return change
     ? { change: { ...change, data: { ...change.data, code: "reassigned" } } }
     : { refusal };

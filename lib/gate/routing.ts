@@ -1,4 +1,4 @@
-import { owns, type Standing } from "./authority";
+import { addressesOf, owns, type Standing } from "./authority";
 import { later, secondsIn } from "./clocks";
 import { spelling } from "./identifiers";
 import { offeredScope } from "./offer";
@@ -6,7 +6,7 @@ import type { Proposal } from "./proposal";
 import type { Reviewer, Route } from "./route";
 import { listOf } from "./rule";
 import { scopeOf } from "./scope";
-import { qualifies, satisfied, seated, type Requirement } from "./seats";
+import { hasRoom, qualifies, satisfied, type Requirement } from "./seats";
 import type { Snapshot } from "./snapshot";
 
 /** As much of a snapshot as says who decides. */
@@ -38,7 +38,7 @@ export function routesOf(s: Routed): Route[] {
   );
 }
 
-function actedFor({ content, rulebook }: Routed): Reviewer | undefined {
+export function actedFor({ content, rulebook }: Routed): Reviewer | undefined {
   const named = spelling(content.request.action.onBehalfOf ?? "");
   return rulebook.routebook.reviewers.find(({ email }) => email === named);
 }
@@ -46,10 +46,17 @@ function actedFor({ content, rulebook }: Routed): Reviewer | undefined {
 export const escalationOf = ({ escalate }: Route, { proposal }: Routed): Date | undefined =>
   escalate && later(proposal.createdAt, secondsIn(escalate.after) ?? 0);
 
-/** An owner who hands the agent on is still no second pair of eyes for what it proposed before. */
+/** An owner who hands the agent on is no second pair of eyes while they could have proposed it. */
 function barredBy(s: Routed): string[] {
   const earlier = s.proposal.requirements.flatMap(({ barred }) => barred);
-  return [...new Set([...earlier, s.agent.owner, ...listOf(actedFor(s)?.id)])];
+  return [
+    ...new Set([
+      ...earlier,
+      s.agent.owner,
+      ...(s.agent.formerOwners ?? []),
+      ...listOf(actedFor(s)?.id),
+    ]),
+  ];
 }
 
 function requirementOf(s: Routed, route: Route | undefined): Requirement {
@@ -57,10 +64,15 @@ function requirementOf(s: Routed, route: Route | undefined): Requirement {
     given.filter((id) => typeof id === "string");
   const due = route && escalationOf(route, s);
   const escalated = ids(due && due <= s.now && route.escalateToId);
-  const { to = [], byAdmin } =
+  const { to = [], outsiders = [] } =
     s.proposal.assignments.find((one) => one.route === (route?.name ?? null)) ?? {};
   const home = !route ? s.agent.owner : route.actedFor ? actedFor(s)?.id : route.toId;
-  const from = [...ids(home), ...escalated, ...(byAdmin ? to : [])];
+  // A stand-in for an owner who could not decide gives way to one who can.
+  const hasOwner =
+    !route &&
+    outsiders.length > 0 &&
+    s.rulebook.routebook.reviewers.some((one) => addressesOf(one).includes(s.agent.owner));
+  const from = [...ids(home), ...escalated, ...(hasOwner ? [] : outsiders)];
   const requirement = {
     ...{ route: route?.name ?? null, approvals: route?.approvals ?? 1, from, asked: from },
     barred: route?.fourEyes ? barredBy(s) : [],
@@ -80,7 +92,17 @@ export function withApprovers({ approvers }: Routed, others: Standing[]): Standi
 /** What a proposal needs today. With no route, its agent's owner decides. */
 export function requirementsOf(s: Routed): Requirement[] {
   const routes = routesOf(s);
-  return (routes.length > 0 ? routes : [undefined]).map((route) => requirementOf(s, route));
+  const requirements = (routes.length > 0 ? routes : [undefined]).map((route) =>
+    requirementOf(s, route),
+  );
+  if (s.proposal.assignments.length === 0) return requirements;
+  const asked = s.rulebook.routebook.reviewers.filter((person) =>
+    requirements.some((one) => qualifies(person, one, "asked")),
+  );
+  // Rerouting never leaves a proposal short of people.
+  return satisfied(requirements, withApprovers(s, asked))
+    ? requirements
+    : requirements.map((one) => ({ ...one, asked: one.from }));
 }
 
 export function mayDecide(person: Standing, s: Routed): boolean {
@@ -95,10 +117,7 @@ export function mayRevoke(person: Standing, s: Routed): boolean {
 /** What the inboxes need to know of a pending proposal. */
 export function routingOf(s: Routed): Routing {
   const requirements = requirementsOf(s);
-  const seats = seated(requirements, s.approvers);
-  const unmet = requirements.filter(
-    ({ approvals }, index) => (seats[index]?.length ?? 0) < approvals,
-  );
+  const unmet = requirements.filter((one) => hasRoom(requirements, one, s.approvers));
   // A change of routes can leave enough approvals, and it still takes a person to grant.
   const open = unmet.length > 0 ? unmet : requirements;
   const distinct = (ids: string[]): string[] => [...new Set(ids)];

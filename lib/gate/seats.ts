@@ -56,3 +56,19 @@ export function satisfied(requirements: Requirement[], people: Standing[]): bool
   const seats = seated(requirements, people);
   return requirements.every(({ approvals }, index) => seats[index]?.length === approvals);
 }
+
+/** Whether one more approval under this requirement would count, perhaps by freeing someone for another. */
+export function hasRoom(
+  requirements: Requirement[],
+  requirement: Requirement,
+  people: Standing[],
+): boolean {
+  if (people.length === 0) return true;
+  const next: Standing = { id: "next", name: "", roles: ["reviewer"], teams: [] };
+  const opened = requirements.map((one) =>
+    one === requirement ? { ...one, from: [...one.from, next.id] } : one,
+  );
+  return (
+    seated(opened, [...people, next]).flat().length > seated(requirements, people).flat().length
+  );
+}

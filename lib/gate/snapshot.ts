@@ -48,7 +48,7 @@ export interface Arrival extends Surroundings {
   twinId: string | null;
   /** Whether `revisesId` names a proposal of this agent. */
   revisable: boolean;
-  /** The routes that come with revising it. */
+  /** The routes of a proposal that a reviewer edited, if this revises it or has its effect. */
   inherits: string[] | null;
   openCount: number;
 }

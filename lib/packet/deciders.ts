@@ -4,7 +4,13 @@ import { whyNotDecide } from "@/lib/gate/decide";
 import { outcomeOf, selects, testsOf } from "@/lib/gate/match";
 import { offeredScope } from "@/lib/gate/offer";
 import type { Route } from "@/lib/gate/route";
-import { escalationOf, requirementsOf, routesOf, withApprovers } from "@/lib/gate/routing";
+import {
+  actedFor,
+  escalationOf,
+  requirementsOf,
+  routesOf,
+  withApprovers,
+} from "@/lib/gate/routing";
 import { describeTest } from "@/lib/gate/rule-words";
 import { scopeOf } from "@/lib/gate/scope";
 import { qualifies, seated, type Requirement } from "@/lib/gate/seats";
@@ -18,6 +24,8 @@ export interface Progress extends Pick<Requirement, "route" | "approvals"> {
   approvedBy: string[];
   rerouted: boolean;
   fourEyes: boolean;
+  /** Whether the person acted for is one of the reviewers. */
+  knowsActedFor: boolean;
   /** The condition that could not be evaluated, where the route applies only through that doubt. */
   doubt?: string;
   /** It applied to the proposal that a reviewer edited into this one. */
@@ -66,6 +74,7 @@ export async function decidersOf(
       approvedBy: seats[index]?.map((one) => one.name) ?? [],
       rerouted: assigned.some((id) => asked.includes(id)),
       fourEyes: route?.fourEyes === true,
+      knowsActedFor: actedFor(s) !== undefined,
       doubt: route && doubtAbout(route, s, type),
       inherited: proposal.inherits.some((one) => one === name),
       escalation: at && {

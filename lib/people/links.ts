@@ -8,11 +8,17 @@ import { hashToken, newToken } from "@/lib/platform/tokens";
 import { displayName, emailAddress, findPerson, signOutEverywhere } from "./manage-people";
 import { hashPassword, newPassword } from "./passwords";
 import { forgetAttempts } from "./sessions";
-import { requireRole, type Manager } from "./standing";
+import { findViewer, requireRole, type Manager } from "./standing";
 
-async function createLink(tx: Transaction, personId: string | null): Promise<string> {
+async function createLink(
+  tx: Transaction,
+  personId: string | null,
+  issuerId: string | null = null,
+): Promise<string> {
   const { token, tokenHash } = newToken();
-  await tx.link.create({ data: { tokenHash, personId, expiresAt: later(new Date(), day) } });
+  await tx.link.create({
+    data: { tokenHash, personId, issuerId, expiresAt: later(new Date(), day) },
+  });
   return `${runtime().config.url}/welcome?token=${token}`;
 }
 
@@ -31,7 +37,7 @@ export function passwordLink(actor: Manager, email: string): Promise<string> {
     if (disabledAt) throw new Fault("conflict", `${email} is disabled. Enable them first.`);
     await tx.link.deleteMany({ where: { personId } });
     await record("person.link_created", { personId });
-    return createLink(tx, personId);
+    return createLink(tx, personId, actor.id);
   });
 }
 
@@ -43,6 +49,8 @@ export async function inspectLink(
     where: { tokenHash: hashToken(token), expiresAt: { gt: new Date() } },
     include: { person: true },
   });
+  if (link?.issuerId && !(await findViewer({ id: link.issuerId, roles: { has: "admin" } })))
+    return undefined;
   if (link?.person)
     return { personId: link.person.id, email: link.person.email, name: link.person.name };
   return link && !(await anyoneExists()) ? {} : undefined;

@@ -4,7 +4,7 @@ import { replaceAgentKey } from "@/lib/agents/manage-keys";
 import { operator } from "@/lib/platform/audit";
 import { runtime } from "@/lib/platform/runtime";
 import { newPerson, sql, test } from "@/test/fixtures";
-import { firstAccountLink, followLink, passwordLink } from "./links";
+import { firstAccountLink, followLink, inspectLink, passwordLink } from "./links";
 import { addPerson, listPeople, updatePerson } from "./manage-people";
 import { signInToDemo, signInWithPassword, viewerOfSession } from "./sessions";
 
@@ -102,4 +102,31 @@ test("no role implies another: an owner who is not a reviewer cannot approve", a
   await expect(reviewer.approve(proposal)).rejects.toThrow("not yours to decide");
   await updatePerson(operator, { email: reviewer.email, roles: ["reviewer"] });
   expect(await reviewer.approve(proposal)).toBe("approved");
+});
+
+test("an admin's link works only while they are one", async () => {
+  const admin = await newPerson("admin", ["admin"]);
+  await addPerson(operator, { email, roles: ["admin"] });
+  const token = tokenOf(await passwordLink(admin, email));
+  expect(await inspectLink(token)).toMatchObject({ email });
+  await updatePerson(operator, { email: admin.email, roles: ["reviewer"] });
+  await expect(followLink({ token, name: "Someone", email, password })).rejects.toThrow(
+    "has been used or has expired",
+  );
+});
+
+test("a sign-in that a new password overtakes leaves no session", async () => {
+  await addPerson(operator, { email, roles: ["auditor"], password });
+  const reset = await runtime().pool.connect();
+  await reset.query(`BEGIN; UPDATE people SET "passwordHash" = 'another'`);
+  const refused = expect(signInWithPassword(email, password)).rejects.toThrow("do not match");
+  const waiting = () =>
+    sql(
+      `SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'`,
+    );
+  await expect.poll(waiting, { timeout: 30_000 }).toHaveLength(1);
+  await reset.query("COMMIT");
+  reset.release();
+  await refused;
+  expect(await sql("SELECT 1 FROM sessions")).toEqual([]);
 });

@@ -37,6 +37,9 @@ export async function countAttempt(email: string): Promise<void> {
     });
 }
 
+const noMatch = (): Fault =>
+  new Fault("unauthorized", "That email and password do not match an account.");
+
 /** Returns the new session's token. */
 export async function signInWithPassword(
   typedEmail: string,
@@ -47,10 +50,10 @@ export async function signInWithPassword(
   await countAttempt(email);
   const person = await runtime().db.person.findFirst({ where: { email, disabledAt: null } });
   if (!(await passwordMatches(person?.passwordHash ?? null, password)) || !person) {
-    throw new Fault("unauthorized", "That email and password do not match an account.");
+    throw noMatch();
   }
   await forgetAttempts(email);
-  return startSession(person.id, userAgent);
+  return startSession(person.id, userAgent, person.passwordHash);
 }
 
 /** The accounts that sign in with one click. There are none outside the demo. */
@@ -73,8 +76,17 @@ export async function signInToDemo(
   return startSession(person.id, userAgent);
 }
 
-function startSession(personId: string, userAgent: string | null): Promise<string> {
+function startSession(
+  personId: string,
+  userAgent: string | null,
+  passwordHash: string | null = null,
+): Promise<string> {
   return audited({ kind: "person", id: personId }, async (tx, record) => {
+    // Checking a password takes a while. A reset or a disabling either came first, or ends this session.
+    const unchanged = await tx.$executeRaw`SELECT FROM people
+      WHERE id = ${personId}::uuid AND "disabledAt" IS NULL
+        AND (${passwordHash}::text IS NULL OR "passwordHash" = ${passwordHash}) FOR SHARE`;
+    if (unchanged === 0) throw noMatch();
     const { token, tokenHash } = newToken();
     const expiresAt = later(new Date(), sessionSeconds);
     await tx.session.create({

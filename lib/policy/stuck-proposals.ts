@@ -1,5 +1,4 @@
-import { requirementsOf } from "@/lib/gate/routing";
-import { satisfied } from "@/lib/gate/seats";
+import { shortOfPeople } from "@/lib/gate/reroute";
 import type { Snapshot } from "@/lib/gate/snapshot";
 import { vacanciesOf, type Vacancy } from "@/lib/gate/vacancies";
 import { requireRole, type Viewer } from "@/lib/people/standing";
@@ -43,15 +42,8 @@ export async function listStuck(viewer: Viewer): Promise<{ shown: Stuck[]; more:
 
 function stuckOf(s: Snapshot): Stuck {
   const { id, type, environment, expiresAt } = s.proposal;
-  const hopeless = requirementsOf(s)
-    .filter((one) => !satisfied([one], s.rulebook.routebook.reviewers))
-    .map(({ route }) => route);
-  // Routes that could each be satisfied alone may be short of people between them.
-  const vacancies = vacanciesOf(
-    s,
-    ({ route }) => hopeless.length === 0 || hopeless.includes(route),
-    true,
-  );
+  const short = shortOfPeople(s).map(({ route }) => route);
+  const vacancies = vacanciesOf(s, ({ route }) => short.includes(route), true);
   return {
     id,
     type,

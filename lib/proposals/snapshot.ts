@@ -1,5 +1,5 @@
 import { actionTypeOf } from "@/lib/action-types/versions";
-import { keyIsLive } from "@/lib/agents/keys";
+import { isLive, keyIsLive } from "@/lib/agents/keys";
 import type { Standing } from "@/lib/gate/authority";
 import type { Draft, Proposal } from "@/lib/gate/proposal";
 import type { Arrival, Snapshot } from "@/lib/gate/snapshot";
@@ -26,7 +26,9 @@ const surroundings = `
   'authorityVersion', (SELECT version FROM authority),
   'keyIsLive', ${keyIsLive("$2")},
   'agent', (SELECT json_build_object('name', a.name, 'paused', a."pausedAt" IS NOT NULL,
-      'owner', COALESCE(a."ownerPersonId", a."ownerTeamId"))
+      'owner', COALESCE(a."ownerPersonId", a."ownerTeamId"),
+      'formerOwners', ARRAY(SELECT unnest("formerOwners") FROM agent_keys
+        WHERE "agentId" = a.id AND ${isLive} ORDER BY 1))
     FROM agents a WHERE a.id = p."agentId"),
   'blocker', CASE WHEN p."endedAt" IS NULL AND p.turn IS NULL THEN (
     SELECT json_build_object('id', b.id, 'feedback', (SELECT c.body::json FROM contents c
@@ -77,12 +79,16 @@ const arrivalQuery = `
       ORDER BY t.deadline DESC LIMIT 1),
     'revisable', EXISTS (SELECT FROM proposals r
       WHERE r.id = p."revisesId" AND r."agentId" = p."agentId"),
-    'inherits', (SELECT r.inherits || ARRAY(SELECT q->>'route'
+    'inherits', CASE WHEN EXISTS (SELECT FROM route_versions) THEN ARRAY(
+      SELECT DISTINCT unnest(r.inherits || ARRAY(SELECT q->>'route'
         FROM jsonb_array_elements(r.requirements) q, decisions d
-        WHERE d."proposalId" = r.id AND d.kind = 'edit' AND q->>'route' IS NOT NULL)
-      FROM proposals r WHERE r.id = COALESCE(p."revisesId", (SELECT l.id FROM proposals l
-        WHERE l."joinKey" = p."joinKey" AND l.status IN ('expired', 'stale', 'withdrawn')
-        ORDER BY l.generation DESC LIMIT 1))),
+        WHERE d."proposalId" = r.id AND d.kind = 'edit' AND q->>'route' IS NOT NULL))
+      FROM (SELECT * FROM proposals WHERE "heldKey" = p."effectKey" AND "heldUntil" > now()
+        UNION ALL SELECT * FROM proposals WHERE id = COALESCE(p."revisesId", (
+          SELECT l.id FROM proposals l
+          WHERE l."joinKey" = p."joinKey" AND l.status IN ('expired', 'stale', 'withdrawn')
+          ORDER BY l.generation DESC LIMIT 1))) r
+      WHERE r.type = p.type AND r.environment = p.environment) END,
     'openCount', (SELECT count(*) FROM proposals o
       WHERE o."agentId" = p."agentId" AND o."endedAt" IS NULL)) AS around
   FROM json_populate_record(NULL::proposals, $1) p`;

@@ -54,6 +54,7 @@ CREATE TABLE "sessions" (
 CREATE TABLE "links" (
     "tokenHash" TEXT NOT NULL,
     "personId" UUID,
+    "issuerId" UUID,
     "expiresAt" TIMESTAMPTZ(3) NOT NULL,
 
     CONSTRAINT "links_pkey" PRIMARY KEY ("tokenHash")
@@ -85,6 +86,7 @@ CREATE TABLE "agent_keys" (
     "tokenHash" TEXT NOT NULL,
     "hint" TEXT NOT NULL,
     "scope" "KeyScope" NOT NULL DEFAULT 'both',
+    "formerOwners" UUID[],
     "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "expiresAt" TIMESTAMPTZ(3),
     "revokedAt" TIMESTAMPTZ(3),
