@@ -72,6 +72,8 @@ export class Replay {
   trackOf(past: Past, { heldKey, keys, rules }: Inquiry): Track {
     const { createdAt: now, targetKey, marks, revisesId, actionKey } = past;
     const dayBefore = later(now, -day);
+    // One effect has one target, so most keys need not be worked out.
+    const mayBeHeld = !targetKey || this.answers.has(targetKey);
     // With no prototype it is a plain table, which is much quicker for keys that never repeat.
     const approved = Object.create(null) as Track["approved"];
     for (const key of keys) approved[key] = this.largest(key, now);
@@ -79,7 +81,7 @@ export class Replay {
       alreadyDone:
         this.done.get(actionKey)?.findLast((at) => at <= now && at > dayBefore) !== undefined,
       nearRejection: this.blocksOn([targetKey, ...marks], now).length > 0,
-      lessened: this.answersOn([heldKey, revisesId], now).length > 0,
+      lessened: this.answersOn([mayBeHeld ? heldKey() : null, revisesId], now).length > 0,
       revisedMode: this.allowed.get(revisesId) ?? null,
       approved,
       rules: Object.fromEntries(
@@ -113,6 +115,7 @@ export class Replay {
   }
 
   private answersOn(keys: (string | null)[], now: Date): Lessened[] {
+    if (!keys.some((key) => this.answers.has(key))) return [];
     return keys.flatMap(
       (key) =>
         this.answers.get(key)?.filter(({ id, heldUntil }) => {

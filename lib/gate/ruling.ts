@@ -135,7 +135,7 @@ export function hear(c: Case): Hearing {
   );
   return {
     inquiry: {
-      heldKey: heldKeyOf(c.request.action, actionType),
+      heldKey: () => heldKeyOf(c.request.action, actionType),
       keys: [
         ...unpinned.map(({ key }) => key),
         ...[...watchful, ...hopeful].flatMap(({ unusual }) =>

@@ -4,7 +4,7 @@ import type { Strikes } from "./rule";
 
 /** What must be looked up in the past before a rule may allow. */
 export interface Inquiry {
-  heldKey: string;
+  heldKey: () => string;
   /** Keys of approved values. */
   keys: string[];
   rules: { id: string; windows: Window[] }[];

@@ -70,7 +70,7 @@ export async function* backtest(
     const candidates = rulebook.candidates(occasion, past.environment);
     if (!candidates.some(({ rule }) => rule.id === draft.id)) return undefined;
     const request = JSON.parse(past.request) as Request;
-    if (unmetCondition(actionType, scopeOf(request))) return undefined;
+    if (actionType.requires && unmetCondition(actionType, scopeOf(request))) return undefined;
     return hear({ now: past.createdAt, agent, actionType, rulebook, draft: past, request });
   }
 

@@ -23,14 +23,25 @@ export interface Period {
   batches: AsyncGenerator<PastRow[]>;
 }
 
-const rowsAtOnce = 200;
+const rowsAtOnce = 128;
 const bytesAtOnce = 4 * 1024 * 1024;
 
 const inPeriod = `p."createdAt" >= $1 AND p.type ILIKE ANY ($2)`;
 
+/** A number is much quicker to read than the text of a time. */
+const milliseconds = (column: string): string =>
+  `round(date_part('epoch', p."${column}") * 1000) AS "${column}"`;
+
+function withDates(row: PastRow): PastRow {
+  row.createdAt = new Date(row.createdAt);
+  row.endedAt &&= new Date(row.endedAt);
+  return row;
+}
+
 const batchQuery = `
   SELECT * FROM (
-    SELECT p.id, p."agentId", p.type, p.environment, p."createdAt", p."endedAt", p.status, p.mode,
+    SELECT p.id, p."agentId", p.type, p.environment, p.status, p.mode,
+      ${milliseconds("createdAt")}, ${milliseconds("endedAt")},
       p."revisesId", p."actionKey", p."targetKey", to_json(p.marks) AS marks,
       to_json(p.audience) AS audience, p."ruleId", p.incident,
       p.narrowed, p.approvals <> '{}' AS approved, p."heldKey" IS NOT NULL AS lessened,
@@ -58,7 +69,9 @@ export async function periodOf(
 
   async function* batches(): AsyncGenerator<PastRow[]> {
     const after = async (id: string): Promise<PastRow[]> =>
-      (await pool.query<PastRow>(batchQuery, [since, types, id, last, agentIds])).rows;
+      (await pool.query<PastRow>(batchQuery, [since, types, id, last, agentIds])).rows.map(
+        withDates,
+      );
     let batch = await after("00000000-0000-0000-0000-000000000000");
     for (let end; (end = batch.at(-1));) {
       // The database reads the next while this one is judged.

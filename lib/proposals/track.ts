@@ -41,7 +41,7 @@ export async function loadTrack(
     text: trackQuery,
     values: [
       JSON.stringify(draft),
-      heldKey,
+      heldKey(),
       keys,
       JSON.stringify(rules),
       rules.map(({ id }) => id),

@@ -1,4 +1,4 @@
-import type { Checked, Mistake } from "@/lib/action-types/mistakes";
+import type { Checked } from "@/lib/action-types/mistakes";
 import { ownerNamed } from "@/lib/action-types/owners";
 import { canonical } from "@/lib/gate/json";
 import type { Route, Routebook, RouteDefinition } from "@/lib/gate/route";
@@ -39,7 +39,7 @@ export function planRoute(
     return { value: { change: "unchanged", before, after, route: latest } };
   }
 
-  const mistakes: Mistake[] = misfits({ ...after, effect: "ask" }, types);
+  const mistakes = misfits({ ...after, effect: "ask" }, types);
   function idOf(name: string | undefined, ...path: string[]): string | null {
     const isPerson = path[0] === "person";
     const found = name?.includes("@") === isPerson ? ownerNamed(owners, name) : undefined;

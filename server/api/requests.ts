@@ -23,7 +23,7 @@ const leaseSeconds = z.int().min(1).max(day).default(60);
 
 export const action = z
   .strictObject({
-    type: name.meta({ example: "billing.refund" }),
+    type: name.meta({ examples: ["billing.refund"] }),
     environment: name.default("production"),
     target: z.strictObject({ type: name, id: label }).optional(),
     params: jsonObject,
