@@ -103,7 +103,7 @@ test("a wrong key installs nothing", async ({ bare }) => {
 
   expect({ code, stderr }).toEqual({
     code: 2,
-    stderr: expect.stringMatching("unknown or revoked"),
+    stderr: expect.stringMatching("replaced or revoked"),
   });
   expect(existsSync(bare.settingsFile)).toBe(false);
 });
