@@ -81,6 +81,19 @@ export async function barriersOn(page: Page) {
     .map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
 }
 
+/** React streams a page into hidden parts, and until it has moved them a locator can match twice. */
+function settling(page: Page) {
+  for (const method of ["goto", "reload"]) {
+    const load = page[method].bind(page);
+    page[method] = async (...given) => {
+      const response = await load(...given);
+      await expect(page.locator('div[hidden][id^="S:"]')).toHaveCount(0);
+      return response;
+    };
+  }
+  return page;
+}
+
 export const test = base.extend<
   {
     /** A reviewer and owner who is not signed in yet. */
@@ -117,6 +130,7 @@ export const test = base.extend<
     { scope: "worker" },
   ],
   baseURL: ({ service }, use) => use(service.url),
+  page: ({ page }, use) => use(settling(page)),
   // A script error, a hydration mismatch or a breach of the content security policy fails a test.
   quiet: [
     async ({ context }, use) => {
@@ -142,7 +156,7 @@ export const test = base.extend<
   browserOf: async ({ browser }, use) => {
     const pages: Page[] = [];
     await use(async (account) => {
-      const page = await browser.newPage();
+      const page = settling(await browser.newPage());
       pages.push(page);
       if (account) await signIn(page, account);
       return page;
