@@ -23,7 +23,8 @@ export async function openInstallation(settings: Settings, purpose: Purpose): Pr
   ending.throwIfAborted();
   await migrate(databaseUrl);
   const secret = settings.secret ?? (await storedSecret(settings.dataFolder));
-  await openUntilEnd({ url: settings.url, databaseUrl, secret, demo: false, packageRoot });
+  const { url, allowPrivate } = settings;
+  await openUntilEnd({ url, databaseUrl, secret, allowPrivate, demo: false, packageRoot });
 }
 
 export async function openUntilEnd(config: Config): Promise<void> {

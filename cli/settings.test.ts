@@ -27,6 +27,7 @@ test.for([
   ["COUNTERSIGN_URL", "example.com:8443", "https://example.com:8443"],
   ["COUNTERSIGN_URL", "https://example.com/gate", "https://example.com/"],
   ["COUNTERSIGN_URL", "https://me:pass@example.com", "https://example.com"],
+  ["COUNTERSIGN_ALLOW_PRIVATE", "http://mail.internal", "mail.internal, 10.1.0.0/16 ::1"],
   ["COUNTERSIGN_SECRET", "s".repeat(31), "s".repeat(32)],
   ["DATABASE_URL", "mysql://localhost/db", "postgres://localhost/db"],
   ["DATABASE_URL", "postgresql://me:a/b@localhost/db", "postgresql://me:a%2Fb@localhost/db"],

@@ -10,6 +10,7 @@ export interface Settings {
   dataFolder: string;
   databaseUrl: string | undefined;
   secret: string | undefined;
+  allowPrivate: string[];
 }
 
 type Environment = Record<string, string | undefined>;
@@ -29,6 +30,11 @@ const schema = z.object({
   COUNTERSIGN_DATA_DIR: z.string().default(defaultDataFolder),
   COUNTERSIGN_SECRET: z.string().min(shortestSecret).optional(),
   DATABASE_URL: z.string().refine(isPostgresUrl).optional(),
+  COUNTERSIGN_ALLOW_PRIVATE: z
+    .string()
+    .transform((list): string[] => list.toLowerCase().match(/[^\s,]+/g) ?? [])
+    .pipe(z.array(z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6(), z.hostname()])))
+    .default([]),
 });
 
 // No message repeats the value, which may hold a password.
@@ -40,6 +46,8 @@ const expected: Record<keyof typeof schema.shape, string> = {
   COUNTERSIGN_SECRET: `at least ${shortestSecret} characters long, such as the output of \`openssl rand -hex 32\``,
   DATABASE_URL:
     "like postgresql://user:password@host:5432/database, with special characters percent-encoded",
+  COUNTERSIGN_ALLOW_PRIVATE:
+    "host names, addresses or ranges with commas between, such as mail.internal,10.1.0.0/16",
 };
 
 /** An empty setting counts as unset. */
@@ -59,5 +67,6 @@ export function readSettings(environment: Environment): Settings {
     dataFolder: resolve(data.COUNTERSIGN_DATA_DIR),
     databaseUrl: data.DATABASE_URL,
     secret: data.COUNTERSIGN_SECRET,
+    allowPrivate: data.COUNTERSIGN_ALLOW_PRIVATE,
   };
 }

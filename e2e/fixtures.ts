@@ -17,6 +17,7 @@ import { countersign, freePort, packageRoot } from "./command";
 
 export { expect };
 export const password = "correct horse battery";
+const secret = "a secret that only these tests ever use";
 export const unique = (name: string) => `${name}-${randomUUID().slice(0, 8)}`;
 
 /** The production build, started as an operator would start it. */
@@ -25,7 +26,7 @@ export async function startService(databaseUrl: string, settings = {}) {
   const folder = await mkdtemp(join(tmpdir(), "countersign-e2e-"));
   const process = countersign(["start"], {
     ...{ PORT: port, DATABASE_URL: databaseUrl, COUNTERSIGN_DATA_DIR: folder },
-    ...{ COUNTERSIGN_SECRET: "a secret that only these tests ever use", ...settings },
+    ...{ COUNTERSIGN_SECRET: secret, COUNTERSIGN_ALLOW_PRIVATE: "127.0.0.1", ...settings },
   });
   await process.printed(/https?:\/\/localhost/);
   return {
@@ -121,7 +122,13 @@ export const test = base.extend<
     async ({ browserName: _ }, use) => {
       const database = await createTestDatabase();
       const service = await startService(database.url);
-      await openRuntime({ ...service, secret: "", demo: false, packageRoot });
+      await openRuntime({
+        ...service,
+        secret,
+        allowPrivate: ["127.0.0.1"],
+        demo: false,
+        packageRoot,
+      });
       await use(service);
       await closeRuntime();
       await service.stop();

@@ -27,6 +27,7 @@ async function startGate() {
     url: "http://localhost",
     databaseUrl: database.url,
     secret: randomUUID(),
+    allowPrivate: ["127.0.0.1"],
     demo: false,
     packageRoot: join(import.meta.dirname, ".."),
   };

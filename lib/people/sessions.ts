@@ -1,6 +1,6 @@
 import { RateLimiterPostgres } from "rate-limiter-flexible";
 import { day, later, minute } from "@/lib/gate/clocks";
-import { audited } from "@/lib/platform/audit";
+import { audited, databaseTime } from "@/lib/platform/audit";
 import { Fault } from "@/lib/platform/fault";
 import { runtime } from "@/lib/platform/runtime";
 import { hashToken, newToken } from "@/lib/platform/tokens";
@@ -90,7 +90,13 @@ function startSession(
     const { token, tokenHash } = newToken();
     const expiresAt = later(new Date(), sessionSeconds);
     await tx.session.create({
-      data: { tokenHash, personId, expiresAt, browser: browserOf(userAgent) },
+      data: {
+        tokenHash,
+        personId,
+        expiresAt,
+        browser: browserOf(userAgent),
+        provedAt: await databaseTime(tx),
+      },
     });
     await record("person.signed_in", { personId });
     return token;
@@ -101,6 +107,17 @@ export function viewerOfSession(token: string): Promise<Viewer | undefined> {
   return findViewer({
     sessions: { some: { tokenHash: hashToken(token), expiresAt: { gt: new Date() } } },
   });
+}
+
+export const freshSeconds = 5 * minute;
+
+/** When this session's person proved who they are, if that was within the last five minutes. */
+export async function freshSignInOf(token: string): Promise<Date | undefined> {
+  const provedAt = { gt: later(await databaseTime(), -freshSeconds) };
+  const session = await runtime().db.session.findFirst({
+    where: { tokenHash: hashToken(token), provedAt },
+  });
+  return session?.provedAt ?? undefined;
 }
 
 export async function endSession(token: string): Promise<void> {

@@ -8,6 +8,8 @@ export interface Config {
   url: string;
   databaseUrl: string;
   secret: string;
+  /** The private hosts, addresses and ranges that users may have Countersign call. */
+  allowPrivate?: string[];
   /** Only the demo sets this. It offers the accounts for sign-in with one click. */
   demo: boolean;
   /** Where `package.json`, the built pages and the migrations are. */

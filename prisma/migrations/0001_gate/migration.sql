@@ -45,6 +45,7 @@ CREATE TABLE "sessions" (
     "tokenHash" TEXT NOT NULL,
     "personId" UUID NOT NULL,
     "browser" TEXT NOT NULL,
+    "provedAt" TIMESTAMPTZ(3),
     "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "expiresAt" TIMESTAMPTZ(3) NOT NULL,
 
@@ -331,7 +332,6 @@ ALTER TABLE "contents" ADD CONSTRAINT "contents_proposalId_fkey" FOREIGN KEY ("p
 ALTER TABLE "decisions" ADD CONSTRAINT "decisions_proposalId_fkey" FOREIGN KEY ("proposalId") REFERENCES "proposals"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
 ALTER TABLE "events" ADD CONSTRAINT "events_proposalId_fkey" FOREIGN KEY ("proposalId") REFERENCES "proposals"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
-
 
 -- What the Prisma schema cannot say.
 

@@ -1,0 +1,60 @@
+import { isIP, type LookupFunction } from "node:net";
+import { Agent, fetch, type RequestInit, type Response } from "undici";
+import { z } from "zod";
+import { reachableAddresses } from "./addresses";
+import { isFault } from "./fault";
+
+export const outboundSeconds = 15;
+const longestReplyBytes = 4 * 1024 * 1024;
+
+/** An address that a user gives for Countersign to call. */
+export const outboundUrl = z
+  .string()
+  .trim()
+  .max(2000)
+  .pipe(z.url({ protocol: /^https?$/, error: "Give a whole address that starts with https://" }))
+  .refine((text) => {
+    const url = URL.parse(text);
+    return !url?.username && !url?.password;
+  }, "Leave the user name and password out of the address");
+
+const lookup: LookupFunction = (host, _, done) =>
+  void reachableAddresses(host).then(
+    (addresses) => done(null, addresses),
+    (error: unknown) => done(error as Error, []),
+  );
+
+const dispatcher = new Agent({
+  connect: { lookup, autoSelectFamily: true },
+  maxResponseSize: longestReplyBytes,
+});
+
+/** The one way to call an address that a user gave. A redirect is returned, and never followed. */
+export async function callOut(url: string | URL, init: RequestInit = {}): Promise<Response> {
+  const { hostname } = new URL(url);
+  // An address that is already a number is never looked up.
+  if (isIP(hostname) || hostname.startsWith("[")) await reachableAddresses(hostname);
+  const signal = init.signal ?? AbortSignal.timeout(outboundSeconds * 1000);
+  return fetch(url, { ...init, signal, dispatcher, redirect: "manual" }).catch((error: unknown) => {
+    throw (error as Error).cause ?? error;
+  });
+}
+
+const causes: Partial<Record<string, string>> = {
+  ENOTFOUND: "its name is not known",
+  EAI_AGAIN: "its name could not be looked up",
+  ECONNREFUSED: "it refused the connection",
+  ECONNRESET: "it broke the connection",
+  UND_ERR_SOCKET: "it broke the connection",
+  UND_ERR_CONNECT_TIMEOUT: "it did not answer in time",
+  UND_ERR_RES_EXCEEDED_MAX_SIZE: "its reply was over 4 MiB",
+  TimeoutError: "it did not answer in time",
+};
+
+/** Why a call got no answer, fit to show. It quotes nothing that was sent. */
+export function whyUnreachable(host: string, error: unknown): string {
+  if (isFault(error)) return error.message;
+  const { code, name } = error as NodeJS.ErrnoException;
+  const kind = typeof code === "string" ? code : name;
+  return `No answer from ${host}: ${causes[kind] ?? kind}.`;
+}
