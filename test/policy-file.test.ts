@@ -68,9 +68,15 @@ test.each(
     ["actiontypes: []", "1: actiontypes: This key is unknown"],
     ["routes:\n  - { name: r }", "2: r > team: Say who decides"],
     [
-      "routes:\n  - { name: r, team: t, stepUp: true }",
-      "2: r > stepUp: This version of Countersign has no step-up",
+      "routes:\n  - { name: r, team: t, stepUp: true, allowRules: true }",
+      "2: r > allowRules: A rule would grant with no passkey",
     ],
+    [
+      "routes:\n  - { name: r, team: t, allowFreshSignIn: true }",
+      "2: r > allowFreshSignIn: This is for a route with step-up",
+    ],
+    ["routes:\n  - { name: r, team: t, remindEvery: 14m }", "2: r > remindEvery: Give at least 15"],
+    ["routes:\n  - { name: r, team: t, remindEvery: 8d }", "2: r > remindEvery: Give at most 7"],
     [
       "routes:\n  - { name: r, person: a@example.com, approvals: 2 }",
       "2: r > approvals: One person can give only one",

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import type { RouteDefinition } from "@/lib/gate/route";
-import { fourEyesWords } from "@/lib/gate/route-words";
+import { fourEyesWords, freshSignInWords, stepUpWords } from "@/lib/gate/route-words";
 import type { OpenedRoute } from "@/lib/policy/route-draft";
 import { DurationInput } from "../action-types/duration-input";
 import { keyOf } from "../rules/editor/draft";
@@ -61,6 +61,17 @@ export function DeciderInputs({ choices, ...draft }: Props): ReactNode {
         />
       </div>
       <Switch {...keyOf(draft, "fourEyes")}>{fourEyesWords}</Switch>
+      <Switch
+        {...keyOf(draft, "stepUp")}
+        onChange={(stepUp) => onChange({ ...route, stepUp, allowFreshSignIn: undefined })}
+      >
+        {stepUpWords}
+      </Switch>
+      {route.stepUp && (
+        <div className="pl-6">
+          <Switch {...keyOf(draft, "allowFreshSignIn")}>{freshSignInWords}</Switch>
+        </div>
+      )}
       <Switch {...keyOf(draft, "allowRules")}>Let a rule allow it without asking anyone.</Switch>
       <Choice
         checked={escalation !== undefined}
@@ -86,6 +97,13 @@ export function DeciderInputs({ choices, ...draft }: Props): ReactNode {
           />
         </div>
       )}
+      <div className="grid grid-cols-1 gap-3 sm:grid-cols-2">
+        <DurationInput
+          label="Remind every"
+          hint="Those whose approval is awaited. Empty for no reminders."
+          {...keyOf(draft, "remindEvery")}
+        />
+      </div>
     </>
   );
 }

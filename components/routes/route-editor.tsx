@@ -160,12 +160,13 @@ function RouteForm({
 /** For reading back: what has yet to be filled in is a gap, or left out. */
 function withGaps(route: RouteDefinition): RouteDefinition {
   const gap = (name?: string): string | undefined => (name === "" ? "…" : name);
-  const { team, person, approvals, escalate } = route;
+  const { team, person, approvals, escalate, remindEvery = "" } = route;
   return {
     ...matchWithGaps(route),
     team: gap(team),
     person: gap(person),
     approvals: Number.isInteger(approvals) ? approvals : undefined,
+    remindEvery: durationPattern.test(remindEvery) ? remindEvery : undefined,
     escalate: escalate?.team && durationPattern.test(escalate.after) ? escalate : undefined,
   };
 }

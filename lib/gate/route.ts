@@ -14,10 +14,15 @@ export interface RouteDefinition extends Match {
   approvals?: number;
   /** Not the agent's owner, nor the person that it acts for. */
   fourEyes?: boolean;
+  /** Each approval takes a passkey. */
   stepUp?: boolean;
+  /** Under step-up, someone who has no passkey may sign in again instead. */
+  allowFreshSignIn?: boolean;
   allowRules?: boolean;
   /** From then on, this team may fill the seats too. */
   escalate?: { after: string; team: string };
+  /** Those whose approval is awaited are reminded this often. */
+  remindEvery?: string;
   enabled?: boolean;
 }
 

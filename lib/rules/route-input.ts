@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { duration, words } from "@/lib/action-types/definition-input";
-import { day } from "@/lib/gate/clocks";
+import { day, minute, secondsIn } from "@/lib/gate/clocks";
 import type { RouteDefinition } from "@/lib/gate/route";
 import { asNumber, matchFields, ruleName } from "./rule-input";
 
@@ -24,7 +24,16 @@ function inconsistencies(route: RouteDefinition): [key: string, message: string]
       "fourEyes",
       "Four eyes rules out the person acted for. Remove one of the two",
     ],
-    [stepUp, "stepUp", "This version of Countersign has no step-up. Remove it, or set it to false"],
+    [
+      stepUp && route.allowRules,
+      "allowRules",
+      "A rule would grant with no passkey, which step-up forbids. Remove one of the two",
+    ],
+    [
+      route.allowFreshSignIn && !stepUp,
+      "allowFreshSignIn",
+      "This is for a route with step-up. Add stepUp, or remove it",
+    ],
     [
       JSON.stringify(route).length > 200_000,
       "name",
@@ -47,8 +56,12 @@ export const routeInput = z
       .optional(),
     fourEyes: z.boolean().optional(),
     stepUp: z.boolean().optional(),
+    allowFreshSignIn: z.boolean().optional(),
     allowRules: z.boolean().optional(),
     escalate: z.strictObject({ after: duration(30 * day, "30 days"), team: words(100) }).optional(),
+    remindEvery: duration(7 * day, "7 days")
+      .refine((text) => (secondsIn(text) ?? 0) >= 15 * minute, "Give at least 15 minutes")
+      .optional(),
     enabled: z.boolean().optional(),
   })
   .superRefine((route: RouteDefinition, context) => {
