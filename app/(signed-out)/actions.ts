@@ -5,15 +5,17 @@ import { redirect } from "next/navigation";
 import { z } from "zod";
 import { followLink, welcomeInput } from "@/lib/people/links";
 import { longestPassword } from "@/lib/people/passwords";
-import { endSession } from "@/lib/people/sessions";
+import { endSession, requireSamePerson } from "@/lib/people/sessions";
 import { openAction } from "../_server/action";
-import { auth, signIn, signOut } from "../_server/auth";
-import { ownUrl } from "../_server/viewer";
+import { signIn, signOut } from "../_server/auth";
+import { currentViewer, ownUrl, sessionToken } from "../_server/viewer";
 
 async function enter(provider: string, credentials: object, next?: string): Promise<never> {
+  const replaced = await sessionToken();
   await signIn(provider, { ...credentials, redirect: false }).catch((error: unknown) => {
     throw (error instanceof AuthError && error.cause?.err) || error;
   });
+  await endSession(replaced);
   const { pathname, search } = ownUrl(next);
   redirect(pathname + search);
 }
@@ -25,20 +27,23 @@ const signInInput = z.object({
 
 export const signInAction = openAction(
   signInInput.extend({ password: z.string().max(longestPassword) }),
-  ({ next, ...credentials }) => enter("password", credentials, next),
+  async ({ next, ...credentials }) => {
+    requireSamePerson(await currentViewer(), credentials.email);
+    return enter("password", credentials, next);
+  },
 );
 
-export const demoSignInAction = openAction(signInInput, ({ next, email }) =>
-  enter("demo", { email }, next),
-);
+export const demoSignInAction = openAction(signInInput, async ({ next, email }) => {
+  requireSamePerson(await currentViewer(), email);
+  return enter("demo", { email }, next);
+});
 
 export const welcomeAction = openAction(welcomeInput, async (input) =>
   enter("password", { email: await followLink(input), password: input.password }),
 );
 
 export const signOutAction = openAction(z.void(), async () => {
-  const token = (await auth())?.token;
-  if (token) await endSession(token);
+  await endSession(await sessionToken());
   await signOut({ redirect: false });
   redirect("/sign-in");
 });

@@ -7,7 +7,8 @@ import { Form, Submit } from "../ui/form";
 import { Problem } from "../ui/notice";
 import { useAction } from "../ui/use-action";
 
-export function SignInForm({ next }: { next: string }): ReactNode {
+/** `email` is that of someone who is signing in again. */
+export function SignInForm({ next, email }: { next: string; email?: string }): ReactNode {
   const { run, busy, problem } = useAction();
   return (
     <Form
@@ -16,13 +17,23 @@ export function SignInForm({ next }: { next: string }): ReactNode {
         run(() => signInAction({ email: text("email"), password: text("password"), next }))
       }
     >
-      <Input label="Email" name="email" type="email" autoComplete="username" required autoFocus />
+      <Input
+        label="Email"
+        name="email"
+        type="email"
+        autoComplete="username"
+        defaultValue={email}
+        readOnly={Boolean(email)}
+        required
+        autoFocus={!email}
+      />
       <Input
         label="Password"
         name="password"
         type="password"
         autoComplete="current-password"
         required
+        autoFocus={Boolean(email)}
       />
       <Problem>{problem}</Problem>
       <Submit busy={busy}>Sign in</Submit>

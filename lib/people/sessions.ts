@@ -40,6 +40,15 @@ export async function countAttempt(email: string): Promise<void> {
 const noMatch = (): Fault =>
   new Fault("unauthorized", "That email and password do not match an account.");
 
+/** Someone who is signed in can sign in again only as themselves. */
+export function requireSamePerson(present: Viewer | undefined, email: string): void {
+  if (!present || present.email === email.trim().toLowerCase()) return;
+  throw new Fault(
+    "forbidden",
+    `You are signed in as ${present.email}. Use that account, or sign out first.`,
+  );
+}
+
 /** Returns the new session's token. */
 export async function signInWithPassword(
   typedEmail: string,
