@@ -1,22 +1,47 @@
-import { Logger, parseCronItems, run, type Runner } from "graphile-worker";
+import { Logger, parseCronItems, run } from "graphile-worker";
+import { notify } from "@/lib/notifications/deliver";
+import { removeOldDeliveries } from "@/lib/notifications/log";
+import { remind } from "@/lib/notifications/reminders";
 import { removeExpiredSignIns } from "@/lib/people/sessions";
 import { runtime } from "@/lib/platform/runtime";
 import { catchUpOverdue } from "@/lib/proposals/catch-up-overdue";
 
-/** Jobs keep the records tidy. No guarantee waits for one. */
-const jobs = {
-  catch_up_overdue: { match: "* * * * *", work: catchUpOverdue },
+const eachMinute = "* * * * *";
+
+/**
+ * No guarantee waits for a job, and what a job has to do is in our own tables, since a crashed
+ * worker's job stays locked for hours. Each runs on its schedule, at the signal `job:NAME`, and
+ * at the time that it returns.
+ */
+const jobs: Record<string, { match: string; work: () => Promise<unknown> }> = {
+  catch_up_overdue: { match: eachMinute, work: catchUpOverdue },
+  notify: { match: eachMinute, work: notify },
+  remind: { match: eachMinute, work: remind },
   remove_expired_sign_ins: { match: "17 * * * *", work: removeExpiredSignIns },
+  remove_old_deliveries: { match: "23 * * * *", work: removeOldDeliveries },
 };
 
-export function startJobs(): Promise<Runner> {
-  const { pool, log } = runtime();
+export async function startJobs(): Promise<{ stop(): Promise<void> }> {
+  const { pool, log, signals } = runtime();
   const named = Object.entries(jobs);
-  return run({
+  const runner = await run({
     pgPool: pool,
-    concurrency: 2,
+    concurrency: 4,
     noHandleSignals: true,
-    taskList: Object.fromEntries(named.map(([task, { work }]) => [task, () => work()])),
+    taskList: Object.fromEntries(
+      named.map(([task, { work }]) => [
+        task,
+        async (_, helpers) => {
+          const runAt = await work();
+          if (runAt instanceof Date)
+            await helpers.addJob(
+              task,
+              {},
+              { runAt, maxAttempts: 1, jobKey: `${task} ${runAt.getTime()}` },
+            );
+        },
+      ]),
+    ),
     parsedCronItems: parseCronItems(
       named.map(([task, { match }]) => ({ task, match, options: { maxAttempts: 1 } })),
     ),
@@ -26,4 +51,17 @@ export function startJobs(): Promise<Runner> {
         log.error({ job: taskIdentifier, err: meta?.error }, "A job failed");
     }),
   });
+  const listeners = named.map(([task]) =>
+    signals.on(`job:${task}`, () => {
+      runner
+        .addJob(task, {}, { maxAttempts: 1, jobKey: task })
+        .catch((err: unknown) => log.warn({ err, job: task }, "Could not start a job early"));
+    }),
+  );
+  return {
+    stop() {
+      for (const stopListening of listeners) stopListening();
+      return runner.stop();
+    },
+  };
 }

@@ -16,7 +16,7 @@ import { setRuleEnabled } from "@/lib/policy/save-rules";
 import { viewRule } from "@/lib/policy/view-rule";
 import { readProposal } from "@/lib/proposals/change";
 import { reportIncident } from "@/lib/proposals/incidents";
-import { alertsFor } from "@/lib/rules/alerts";
+import { alertsFor } from "@/lib/notifications/alerts";
 import { reviewRule } from "@/lib/rules/store";
 import {
   describeType,

@@ -6,7 +6,7 @@ import { Navigation } from "@/components/shell/navigation";
 import { Toasts } from "@/components/shell/toasts";
 import { runtime } from "@/lib/platform/runtime";
 import { inboxFilter, loadInbox } from "@/lib/proposals/inbox";
-import { alertsFor } from "@/lib/rules/alerts";
+import { alertsFor } from "@/lib/notifications/alerts";
 import { hasInbox, requestedUrl, requireViewer } from "../_server/viewer";
 
 export default async function SignedInLayout({

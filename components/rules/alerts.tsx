@@ -5,7 +5,7 @@ import Link from "next/link";
 import { usePathname } from "next/navigation";
 import { createContext, use, type ReactNode } from "react";
 import useSWR from "swr";
-import type { Alerts } from "@/lib/rules/alerts";
+import type { Alerts } from "@/lib/notifications/alerts";
 import type { RouteAlerts } from "@/lib/rules/route-alerts";
 import { routesUrl } from "../routes/route-url";
 import { Text } from "../ui/text";
@@ -55,12 +55,28 @@ function Banner({ about, children }: { about: string; children: ReactNode }): Re
 }
 
 export function RuleAlertsBanner(): ReactNode {
-  const { routes, ...rules } = useRuleAlerts();
+  const { routes, failingChannels, ...rules } = useRuleAlerts();
   return (
     <>
+      {failingChannels && <ChannelsLine count={failingChannels} />}
       {routes && <RoutesLine {...routes} />}
       <RulesLine {...rules} />
     </>
+  );
+}
+
+function ChannelsLine({ count }: { count: number }): ReactNode {
+  return (
+    <Banner about="Channels">
+      <p className="min-w-0">Notifications are not getting through {counted(count, "channel")}.</p>
+      <Link
+        href="/settings/notifications"
+        prefetch={false}
+        className="ml-auto font-semibold whitespace-nowrap link"
+      >
+        See why
+      </Link>
+    </Banner>
   );
 }
 

@@ -8,6 +8,7 @@ import type { Role } from "@/lib/gate/authority";
 
 const tabs: { segment: string | null; name: string; anyOf?: Role[] }[] = [
   { segment: null, name: "Account" },
+  { segment: "notifications", name: "Notifications" },
   { segment: "people", name: "People", anyOf: ["admin", "auditor"] },
   { segment: "routes", name: "Routes", anyOf: ["admin", "owner", "auditor"] },
 ];

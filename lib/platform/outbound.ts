@@ -58,3 +58,10 @@ export function whyUnreachable(host: string, error: unknown): string {
   const kind = typeof code === "string" ? code : name;
   return `No answer from ${host}: ${causes[kind] ?? kind}.`;
 }
+
+/** The seconds that a reply asks to be left alone, up to a day. */
+export function retryAfterOf({ headers }: Response): number | undefined {
+  const given = headers.get("retry-after") ?? "";
+  const seconds = /^\d+$/.test(given) ? Number(given) : (Date.parse(given) - Date.now()) / 1000;
+  return seconds > 0 ? Math.min(seconds, 86_400) : undefined;
+}

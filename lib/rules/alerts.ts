@@ -1,32 +1,35 @@
 import { mayEdit } from "@/lib/action-types/owners";
+import type { Standing } from "@/lib/gate/authority";
+import type { Rule } from "@/lib/gate/rule";
 import { describeLapse } from "@/lib/gate/rule-words";
 import type { Viewer } from "@/lib/people/standing";
-import { healthOf } from "./health";
-import { routeAlertsFor, type RouteAlerts } from "./route-alerts";
+import { healthOf, type Health } from "./health";
 import { currentRulebook } from "./rulebook";
 
 /** How many of a person's rules need their attention, and what is up with the most pressing. */
-export interface Alerts {
+export interface RuleAlerts {
   count: number;
   first?: { name: string; why: string };
-  routes?: RouteAlerts;
 }
 
-export async function alertsFor(viewer: Viewer): Promise<Alerts> {
-  const [rules, routes] = await Promise.all([ruleAlertsFor(viewer), routeAlertsFor(viewer)]);
-  return { ...rules, routes };
+/** Admins answer for the rules that nobody else does. */
+export function answersForRule(person: Standing, { keepers }: Rule): boolean {
+  return keepers.length > 0
+    ? keepers.some(({ id }) => id === person.id)
+    : person.roles.includes("admin");
 }
 
-/** Admins answer for the rules that nobody else does. Every page asks this, so it reads little. */
-async function ruleAlertsFor(viewer: Viewer): Promise<Alerts> {
+export function whyAiling({ rule, state, strikes }: Health): string {
+  return state === "due" || state === "live"
+    ? "its review is due"
+    : describeLapse(state, rule, strikes);
+}
+
+/** Every page asks this, so it reads little. */
+export async function ruleAlertsFor(viewer: Viewer): Promise<RuleAlerts> {
   if (!mayEdit(viewer, viewer.id)) return { count: 0 };
-  const own = (await currentRulebook()).rules.filter(({ keepers }) =>
-    keepers.length > 0 ? keepers.some(({ id }) => id === viewer.id) : mayEdit(viewer, null),
-  );
+  const own = (await currentRulebook()).rules.filter((rule) => answersForRule(viewer, rule));
   const ailing = (await healthOf(own)).filter(({ group }) => group === "attention");
-  if (!ailing[0]) return { count: 0 };
-  const { rule, state, strikes } = ailing[0];
-  const why =
-    state === "due" || state === "live" ? "its review is due" : describeLapse(state, rule, strikes);
-  return { count: ailing.length, first: { name: rule.name, why } };
+  const [first] = ailing;
+  return { count: ailing.length, first: first && { name: first.rule.name, why: whyAiling(first) } };
 }

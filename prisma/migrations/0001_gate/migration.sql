@@ -14,12 +14,17 @@ CREATE TYPE "Severity" AS ENUM ('minor', 'major', 'severe');
 
 CREATE TYPE "Recovery" AS ENUM ('recovered', 'partly_recovered', 'not_recovered', 'not_needed');
 
+CREATE TYPE "ChannelKind" AS ENUM ('email', 'slack', 'webhook');
+
+CREATE TYPE "DeliveryStatus" AS ENUM ('pending', 'sent', 'skipped', 'failed');
+
 CREATE TABLE "people" (
     "id" UUID NOT NULL,
     "email" TEXT NOT NULL,
     "name" TEXT NOT NULL,
     "passwordHash" TEXT,
     "roles" "Role"[],
+    "muted" "ChannelKind"[],
     "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "disabledAt" TIMESTAMPTZ(3),
 
@@ -257,6 +262,46 @@ CREATE TABLE "events" (
     CONSTRAINT "events_pkey" PRIMARY KEY ("id")
 );
 
+CREATE TABLE "channels" (
+    "id" UUID NOT NULL,
+    "kind" "ChannelKind" NOT NULL,
+    "settings" JSONB NOT NULL,
+    "credential" TEXT,
+    "formerCredential" TEXT,
+    "formerUntil" TIMESTAMPTZ(3),
+    "enabled" BOOLEAN NOT NULL DEFAULT true,
+    "busyUntil" TIMESTAMPTZ(3),
+    "problem" TEXT,
+
+    CONSTRAINT "channels_pkey" PRIMARY KEY ("id")
+);
+
+CREATE TABLE "news" (
+    "eventId" BIGINT NOT NULL,
+
+    CONSTRAINT "news_pkey" PRIMARY KEY ("eventId")
+);
+
+CREATE TABLE "deliveries" (
+    "id" UUID NOT NULL,
+    "channelId" UUID NOT NULL,
+    "recipient" TEXT NOT NULL,
+    "key" TEXT NOT NULL,
+    "topic" TEXT NOT NULL,
+    "proposalId" UUID,
+    "data" JSONB NOT NULL,
+    "originalId" UUID,
+    "status" "DeliveryStatus" NOT NULL DEFAULT 'pending',
+    "attempts" INTEGER NOT NULL DEFAULT 0,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+    "dueAt" TIMESTAMPTZ(3) NOT NULL,
+    "sentAt" TIMESTAMPTZ(3),
+    "problem" TEXT,
+    "message" TEXT,
+
+    CONSTRAINT "deliveries_pkey" PRIMARY KEY ("id")
+);
+
 CREATE UNIQUE INDEX "people_email_key" ON "people"("email");
 
 CREATE UNIQUE INDEX "teams_name_key" ON "teams"("name");
@@ -307,6 +352,20 @@ CREATE UNIQUE INDEX "proposals_effectKey_turn_key" ON "proposals"("effectKey", "
 
 CREATE INDEX "events_proposalId_idx" ON "events"("proposalId");
 
+CREATE INDEX "deliveries_channelId_dueAt_idx" ON "deliveries"("channelId", "dueAt") WHERE (status = 'pending'::"DeliveryStatus");
+
+CREATE INDEX "deliveries_channelId_recipient_sentAt_idx" ON "deliveries"("channelId", "recipient", "sentAt");
+
+CREATE INDEX "deliveries_channelId_id_idx" ON "deliveries"("channelId", "id");
+
+CREATE INDEX "deliveries_proposalId_idx" ON "deliveries"("proposalId");
+
+CREATE INDEX "deliveries_originalId_idx" ON "deliveries"("originalId") WHERE ("originalId" IS NOT NULL);
+
+CREATE INDEX "deliveries_message_idx" ON "deliveries"("message") WHERE (message IS NOT NULL);
+
+CREATE UNIQUE INDEX "deliveries_channelId_recipient_key_key" ON "deliveries"("channelId", "recipient", "key");
+
 ALTER TABLE "memberships" ADD CONSTRAINT "memberships_personId_fkey" FOREIGN KEY ("personId") REFERENCES "people"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
 ALTER TABLE "memberships" ADD CONSTRAINT "memberships_teamId_fkey" FOREIGN KEY ("teamId") REFERENCES "teams"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
@@ -332,6 +391,14 @@ ALTER TABLE "contents" ADD CONSTRAINT "contents_proposalId_fkey" FOREIGN KEY ("p
 ALTER TABLE "decisions" ADD CONSTRAINT "decisions_proposalId_fkey" FOREIGN KEY ("proposalId") REFERENCES "proposals"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
 ALTER TABLE "events" ADD CONSTRAINT "events_proposalId_fkey" FOREIGN KEY ("proposalId") REFERENCES "proposals"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+ALTER TABLE "news" ADD CONSTRAINT "news_eventId_fkey" FOREIGN KEY ("eventId") REFERENCES "events"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+ALTER TABLE "deliveries" ADD CONSTRAINT "deliveries_channelId_fkey" FOREIGN KEY ("channelId") REFERENCES "channels"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+ALTER TABLE "deliveries" ADD CONSTRAINT "deliveries_proposalId_fkey" FOREIGN KEY ("proposalId") REFERENCES "proposals"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+ALTER TABLE "deliveries" ADD CONSTRAINT "deliveries_originalId_fkey" FOREIGN KEY ("originalId") REFERENCES "deliveries"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- What the Prisma schema cannot say.
 
@@ -405,3 +472,21 @@ CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON "route_version
   FOR EACH STATEMENT EXECUTE FUNCTION refuse_rewrite();
 CREATE TRIGGER raises_authority BEFORE INSERT ON "route_versions"
   FOR EACH STATEMENT EXECUTE FUNCTION raise_authority();
+
+-- Without a channel there is no news. Nor is there any in a call that a rule settled and that went well.
+CREATE FUNCTION keep_news() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+  IF NOT EXISTS (SELECT FROM "channels" WHERE "enabled") THEN RETURN NULL; END IF;
+  IF EXISTS (SELECT FROM "proposals" p WHERE p."id" = NEW."proposalId" AND CASE NEW."type"
+    WHEN 'proposal.created' THEN p."status" <> 'pending'
+    WHEN 'proposal.succeeded' THEN p."ruleId" IS NOT NULL END) THEN RETURN NULL; END IF;
+  INSERT INTO "news" VALUES (NEW."id");
+  PERFORM pg_notify('countersign', 'database job:notify');
+  RETURN NULL;
+END $$;
+
+CREATE TRIGGER keeps_news AFTER INSERT ON "events" FOR EACH ROW
+  WHEN (NEW."type" <> 'proposal.executing' AND NEW."type" ~ '^(proposal|approval|passkey)\.'
+    OR NEW."type" IN ('execution.reconciled', 'execution.contradicted', 'incident.reported')
+    OR NEW."actorKind" = 'operator')
+  EXECUTE FUNCTION keep_news();

@@ -1,5 +1,5 @@
 import { currentViewer } from "@/app/_server/viewer";
-import { alertsFor } from "@/lib/rules/alerts";
+import { alertsFor } from "@/lib/notifications/alerts";
 
 /** For a page that stays open while a rule stops or falls due. */
 export async function GET(): Promise<Response> {

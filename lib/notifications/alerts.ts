@@ -1,0 +1,21 @@
+import type { Viewer } from "@/lib/people/standing";
+import { runtime } from "@/lib/platform/runtime";
+import { ruleAlertsFor, type RuleAlerts } from "@/lib/rules/alerts";
+import { routeAlertsFor, type RouteAlerts } from "@/lib/rules/route-alerts";
+import { isAdmin } from "./notice";
+
+/** What every page tells this person is amiss. */
+export interface Alerts extends RuleAlerts {
+  routes?: RouteAlerts;
+  failingChannels?: number;
+}
+
+export async function alertsFor(viewer: Viewer): Promise<Alerts> {
+  const [rules, routes, failing] = await Promise.all([
+    ruleAlertsFor(viewer),
+    routeAlertsFor(viewer),
+    isAdmin(viewer) &&
+      runtime().db.channel.count({ where: { enabled: true, problem: { not: null } } }),
+  ]);
+  return { ...rules, routes, failingChannels: failing || undefined };
+}

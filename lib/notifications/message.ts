@@ -1,0 +1,178 @@
+import { isGranted } from "@/lib/gate/proposal";
+import { namesOf } from "@/lib/people/names";
+import type { Delivery, Prisma } from "@/lib/platform/generated/client";
+import { runtime } from "@/lib/platform/runtime";
+import { currentRulebook } from "@/lib/rules/rulebook";
+import { subjectFields } from "./notice";
+
+/** One line of a message. Everything in it is plain text, to be escaped by whoever sends it. */
+export interface Item {
+  headline: string;
+  url: string;
+  sentence?: string;
+  deadline?: Date;
+  /** How the request was answered. */
+  answer?: string;
+}
+
+export interface Message {
+  title: string;
+  items: Item[];
+  /** How many more there are than `items` shows. */
+  more: number;
+}
+
+/** What a channel made of a message. Unless the problem is `final`, it is tried again. */
+export type Receipt =
+  | { problem?: undefined; message?: string }
+  | { problem: string; final?: boolean; waitSeconds?: number };
+
+const mostItems = 20;
+const longestSentence = 300;
+
+/** Short, on one line, and with nothing in it that hides or turns round what follows. */
+function tamed(text: string): string {
+  const plain = Array.from(
+    text
+      .slice(0, longestSentence * 2)
+      .replace(/\s+/g, " ")
+      .replace(/[\p{Cc}\p{Cf}\p{Cs}]/gu, "\uFFFD"),
+  );
+  return plain.length > longestSentence
+    ? `${plain.slice(0, longestSentence).join("")}…`
+    : plain.join("");
+}
+
+export async function sentenceOf(proposalId: string): Promise<string | undefined> {
+  const content = await runtime().db.content.findFirst({
+    where: { proposalId, name: "sentence" },
+    orderBy: { version: "desc" },
+  });
+  return content ? tamed(String(JSON.parse(content.body))) : undefined;
+}
+
+const fields = {
+  ...subjectFields,
+  ...{ approvals: true, redeemedAt: true, narrowed: true, mode: true },
+  decisions: { orderBy: { version: "desc" }, take: 1 },
+} as const satisfies Prisma.ProposalSelect;
+
+const refusals: Partial<Record<string, string>> = {
+  reject: "Rejected",
+  request_revision: "Sent back",
+  edit: "Edited",
+  revoke: "Revoked",
+};
+
+async function answerTo(
+  proposal: Prisma.ProposalGetPayload<{ select: typeof fields }>,
+): Promise<string | undefined> {
+  const {
+    status,
+    mode,
+    narrowed,
+    redeemedAt,
+    approvals,
+    decisions: [last],
+  } = proposal;
+  const by = async (verb: string, ids: string[]): Promise<string> =>
+    `${verb} by ${new Intl.ListFormat("en").format([...(await namesOf(ids)).values()].map(tamed))}`;
+  if (status === "pending") return undefined;
+  if (isGranted(status) || redeemedAt) {
+    const live = narrowed ? "Narrowed and approved" : "Approved";
+    return by(
+      { live, draft: "Allowed as a draft", dry_run: "Allowed as a dry run" }[mode],
+      approvals,
+    );
+  }
+  const verb = refusals[last?.kind ?? ""];
+  return last && verb ? by(verb, [last.personId]) : `No longer waiting: ${status}`;
+}
+
+async function aboutProposal(topic: string, id: string, withSentence: boolean): Promise<Item> {
+  const { db, config } = runtime();
+  const proposal = await db.proposal.findUniqueOrThrow({ where: { id }, select: fields });
+  const { agent, type, environment, deadline } = proposal;
+  const what = `${type} in ${environment}`;
+  const waiting = { deadline: deadline ?? undefined, answer: await answerTo(proposal) };
+  // Admins are told of these, and a proposal's content is not for them.
+  if (topic === "stuck")
+    return {
+      headline: `Nobody can decide ${what}, which ${agent.name} asks for`,
+      url: `${config.url}/settings/routes`,
+      ...waiting,
+    };
+  const item = {
+    url: `${config.url}/proposals/${id}`,
+    sentence: withSentence ? await sentenceOf(id) : undefined,
+  };
+  if (topic === "unknown")
+    return { ...item, headline: `Nobody knows whether ${what} ran for ${agent.name}` };
+  if (topic === "incident")
+    return { ...item, headline: `An incident was reported on ${what}, run for ${agent.name}` };
+  return {
+    ...item,
+    ...waiting,
+    headline: `${agent.name} ${topic === "reminder" ? "still waits" : "asks"} to run ${what}`,
+  };
+}
+
+async function aboutInstallation({ topic, data }: Delivery): Promise<Item> {
+  const { url } = runtime().config;
+  const {
+    change = "",
+    personId,
+    agentId,
+    ruleId = null,
+    name = "",
+    why = "",
+  } = data as Partial<Record<string, string>>;
+  if (topic === "test")
+    return {
+      headline: "This is a test from Countersign, and it arrived",
+      url: `${url}/settings/notifications`,
+    };
+  if (topic === "rule")
+    return { headline: `The rule ${tamed(name)} needs you: ${why}`, url: `${url}/rules` };
+  if (topic === "passkey") {
+    const what = change === "passkey.added" ? "added to" : "removed from";
+    return {
+      headline: `A passkey was ${what} your account. If you did not expect that, tell an admin`,
+      url: `${url}/settings`,
+    };
+  }
+  const [named = name] = (await namesOf([personId ?? agentId ?? null])).values();
+  const subject = (await currentRulebook()).find(ruleId)?.name ?? named;
+  const what = `${change.replace(/[._]/g, " ")}${subject && ` (${tamed(subject)})`}`;
+  return { headline: `A command on the server made a change: ${what}`, url };
+}
+
+/** The words for deliveries that go out together, as things stand now. */
+export async function compose(deliveries: Delivery[], withSentence: boolean): Promise<Message> {
+  // A request and its reminders are one line.
+  const isRequest = ({ topic }: Delivery): boolean => topic === "asked" || topic === "reminder";
+  const distinct = [
+    ...new Map(deliveries.map((one) => [isRequest(one) ? one.proposalId : one.id, one])).values(),
+  ];
+  const items: Item[] = [];
+  for (const delivery of distinct.slice(0, mostItems)) {
+    const { topic, proposalId } = delivery;
+    items.push(
+      await (proposalId
+        ? aboutProposal(topic, proposalId, withSentence)
+        : aboutInstallation(delivery)),
+    );
+  }
+  const count = distinct.length.toLocaleString("en");
+  const several = distinct.every(isRequest)
+    ? `${count} proposals to decide`
+    : `${count} things to look at`;
+  return {
+    title: (distinct.length === 1 && items[0]?.headline) || several,
+    items,
+    more: distinct.length - items.length,
+  };
+}
+
+export const inUtc = (moment: Date): string =>
+  `${moment.toISOString().slice(0, 16).replace("T", " ")} UTC`;
