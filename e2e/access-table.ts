@@ -153,6 +153,17 @@ export const table: Row[] = [
   row("disableAction", admin, (w) => w.newPerson()),
   row("enableAction", admin, (w) => w.newPerson()),
 
+  // Notifications
+  row("GET /settings/notifications", signedIn).showing("How you are told"),
+  row("GET /settings/notifications, its channels", admin, (w) => w.channel()).listing("/hook"),
+  row("chooseChannelAction", signedIn, { muted: [] }),
+  row("saveChannelAction", admin, (w) => w.channel(w.receiver.settings)),
+  row("testChannelAction", admin, (w) => w.channel()),
+  row("retryChannelAction", admin, (w) => w.channel()),
+  row("rotateSecretAction", admin, (w) => w.channel()).showing("whsec_"),
+  row("switchChannelAction", admin, (w) => w.channel({ enabled: false })),
+  row("removeChannelAction", admin, (w) => w.channel()),
+
   // One's own account
   row("GET /settings", signedIn).showing("Signed in as"),
   row("renameAction", signedIn, { name: "Renamed" }),

@@ -1,6 +1,8 @@
 import { saveActionTypes } from "@/lib/action-types/save";
 import { addAgent } from "@/lib/agents/manage-agents";
 import { addAgentKey, revokeAgentKey } from "@/lib/agents/manage-keys";
+import { channelInput } from "@/lib/notifications/channel-input";
+import { saveChannel, setChannelEnabled } from "@/lib/notifications/channels";
 import { findViewer } from "@/lib/people/standing";
 import { operator } from "@/lib/platform/audit";
 import { runtime } from "@/lib/platform/runtime";
@@ -8,6 +10,7 @@ import { saveRoute } from "@/lib/policy/save-routes";
 import { saveRule } from "@/lib/policy/save-rules";
 import { decide } from "@/lib/proposals/decide";
 import { reportIncident } from "@/lib/proposals/incidents";
+import { startReceiver } from "@/test/channel-stand-ins";
 import { rawAgent } from "@/test/raw-agent";
 import { expect, newAccount, unique } from "./fixtures";
 
@@ -87,6 +90,7 @@ export async function buildWorld(url: string) {
     after(pending, (one) => decide(people.reviewer, { ...one, kind }));
   const executing = after(decided("approve"), agent.redeem);
   await pending();
+  const receiver = await startReceiver();
 
   return {
     ...{ people, keys, team, type, rule, route, newAgent, pending, executing },
@@ -98,6 +102,15 @@ export async function buildWorld(url: string) {
       reportIncident(people.owner, { id, severity: "minor", note: "Wrong order" }),
     ),
     newPerson: async (more = {}) => ({ ...(await newAccount(["reviewer"])), ...more }),
+    receiver,
+    /** The only channel. It is off, so that no job sends by it. */
+    async channel(more = {}) {
+      await db.channel.deleteMany();
+      const { id, secret } = await saveChannel(people.admin, channelInput.parse(receiver.settings));
+      await setChannelEnabled(people.admin, { id, enabled: false });
+      receiver.secret = secret;
+      return { id, ...more };
+    },
     async preset(more = {}) {
       const offer = { name: "the-preset", actionTypes: [{ type: unique("offered.type") }] };
       await agent.call("POST", "/presets", offer);

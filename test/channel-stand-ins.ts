@@ -57,7 +57,7 @@ async function startHttp(answer) {
     const [status, headers, reply] = next.shift() ?? (await answer(request, body));
     response.writeHead(status, headers).end(JSON.stringify(reply));
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
+  await once(server.unref().listen(0, "127.0.0.1"), "listening");
   const close = () => (server.close().closeAllConnections(), undefined);
   return { url: `http://127.0.0.1:${server.address().port}`, next, requests, close };
 }
