@@ -7,6 +7,7 @@ import { agentCommand } from "./commands/agent";
 import { demoCommand } from "./commands/demo";
 import { policyCommand } from "./commands/policy";
 import { ruleCommand } from "./commands/rule";
+import { signInCommand } from "./commands/sign-in";
 import { startCommand } from "./commands/start";
 import { userCommand } from "./commands/user";
 import { tell } from "./print";
@@ -17,6 +18,7 @@ const program = new Command("countersign")
   .addCommand(startCommand)
   .addCommand(demoCommand)
   .addCommand(userCommand)
+  .addCommand(signInCommand)
   .addCommand(agentCommand)
   .addCommand(ruleCommand)
   .addCommand(policyCommand);

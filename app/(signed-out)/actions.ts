@@ -8,6 +8,7 @@ import { longestPassword } from "@/lib/people/passwords";
 import { endSession, requireSamePerson } from "@/lib/people/sessions";
 import { openAction } from "../_server/action";
 import { signIn, signOut } from "../_server/auth";
+import { beginSignOn } from "../_server/sign-on";
 import { currentViewer, ownUrl, sessionToken } from "../_server/viewer";
 
 async function enter(provider: string, credentials: object, next?: string): Promise<never> {
@@ -37,6 +38,10 @@ export const demoSignInAction = openAction(signInInput, async ({ next, email }) 
   requireSamePerson(await currentViewer(), email);
   return enter("demo", { email }, next);
 });
+
+export const signOnAction = openAction(signInInput.pick({ next: true }), ({ next }) =>
+  beginSignOn(next),
+);
 
 export const welcomeAction = openAction(welcomeInput, async (input) =>
   enter("password", { email: await followLink(input), password: input.password }),

@@ -1,4 +1,4 @@
-import NextAuth, { CredentialsSignin, type User } from "next-auth";
+import NextAuth, { CredentialsSignin, type NextAuthConfig, type User } from "next-auth";
 import Credentials from "next-auth/providers/credentials";
 import { sessionSeconds, signInToDemo, signInWithPassword } from "@/lib/people/sessions";
 import { isFault } from "@/lib/platform/fault";
@@ -19,7 +19,7 @@ async function admit(session: Promise<string>): Promise<User> {
   }
 }
 
-export const { auth, signIn, signOut } = NextAuth(() => ({
+export const authConfig = (): NextAuthConfig => ({
   secret: runtime().config.secret,
   trustHost: true,
   session: { strategy: "jwt", maxAge: sessionSeconds },
@@ -46,4 +46,6 @@ export const { auth, signIn, signOut } = NextAuth(() => ({
   },
   // Its failures reach the caller, and a wrong password or an old cookie is no news for the log.
   logger: { error: () => undefined },
-}));
+});
+
+export const { auth, signIn, signOut } = NextAuth(authConfig);

@@ -5,6 +5,7 @@ import { roles, type Role } from "@/lib/gate/authority";
 import type { Aftermath } from "@/lib/people/administer";
 import { passwordLink } from "@/lib/people/links";
 import { emailAddress, listPeople } from "@/lib/people/manage-people";
+import { passwordsAreOn } from "@/lib/people/password-switch";
 import { operator } from "@/lib/platform/audit";
 import { Fault } from "@/lib/platform/fault";
 import { addPerson, disablePerson, enablePerson, updatePerson } from "@/lib/policy/change-people";
@@ -41,7 +42,7 @@ userCommand
         password,
       });
       tell(`Added ${email}.`);
-      if (password === undefined) await printPasswordLink(email);
+      if (password === undefined && (await passwordsAreOn())) await printPasswordLink(email);
     });
   });
 

@@ -3,6 +3,7 @@
 import { UserPlus } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { inviteAction } from "@/app/(signed-in)/settings/people/actions";
+import { useToast } from "../shell/toasts";
 import { Button } from "../ui/button";
 import { ConfirmForm } from "../ui/confirm-form";
 import { Input } from "../ui/field";
@@ -10,8 +11,15 @@ import { usePanels } from "../ui/use-panels";
 import { accessIn, AccessInputs } from "./access";
 import { OneTimeLink } from "./one-time-link";
 
-export function Invite({ teams }: { teams: string[] }): ReactNode {
+export function Invite({
+  teams,
+  passwordsOn,
+}: {
+  teams: string[];
+  passwordsOn: boolean;
+}): ReactNode {
   const { open, close, opener } = usePanels<"invite">();
+  const toast = useToast();
   const [link, setLink] = useState<{ email: string; url: string }>();
   return (
     <div className="grid grid-cols-1 gap-3">
@@ -20,16 +28,22 @@ export function Invite({ teams }: { teams: string[] }): ReactNode {
       </Button>
       {open && (
         <ConfirmForm
-          confirm="Create invitation link"
+          confirm={passwordsOn ? "Create invitation link" : "Add them"}
           send={(typed) => inviteAction({ email: typed.text("email"), ...accessIn(typed) })}
-          onDone={setLink}
+          onDone={({ email, url }) =>
+            url ? setLink({ email, url }) : toast(`${email} can now use single sign-on.`)
+          }
           onClose={close}
         >
           <Input
             label="Email"
             name="email"
             type="email"
-            hint="They choose their own name and password."
+            hint={
+              passwordsOn
+                ? "They choose their own name and password."
+                : "The address that your provider has verified for them."
+            }
             className="sm:max-w-sm"
             autoComplete="off"
             required

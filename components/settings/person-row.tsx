@@ -9,6 +9,7 @@ import {
   setAccessAction,
 } from "@/app/(signed-in)/settings/people/actions";
 import type { PersonWithLooseEnds } from "@/lib/policy/loose-ends";
+import { WaysInTags } from "../sign-in/ways-in";
 import { Button } from "../ui/button";
 import { ConfirmForm } from "../ui/confirm-form";
 import { Tag } from "../ui/tag";
@@ -44,11 +45,7 @@ export function PersonRow({
           >
             <Text>{name}</Text>
             {isViewer && <Tag>you</Tag>}
-            {disabled ? (
-              <Tag tone="bad">disabled</Tag>
-            ) : (
-              !hasPassword && <Tag tone="warn">no password yet</Tag>
-            )}
+            {disabled ? <Tag tone="bad">disabled</Tag> : <WaysInTags {...person} />}
           </h2>
           {name !== email && <p className="text-sm wrap-anywhere text-soft">{email}</p>}
         </div>
@@ -61,7 +58,7 @@ export function PersonRow({
             <Button small {...opener("edit")}>
               Edit
             </Button>
-            {!disabled && !isViewer && (
+            {!disabled && !isViewer && person.passwordsOn && (
               <Button small {...opener("link")}>
                 {hasPassword ? "Reset password" : "Password link"}
               </Button>

@@ -10,6 +10,7 @@ const tabs: { segment: string | null; name: string; anyOf?: Role[] }[] = [
   { segment: null, name: "Account" },
   { segment: "notifications", name: "Notifications" },
   { segment: "people", name: "People", anyOf: ["admin", "auditor"] },
+  { segment: "sign-in", name: "Sign-in", anyOf: ["admin"] },
   { segment: "routes", name: "Routes", anyOf: ["admin", "owner", "auditor"] },
 ];
 

@@ -7,8 +7,16 @@ import { Form, Submit } from "../ui/form";
 import { Problem } from "../ui/notice";
 import { useAction } from "../ui/use-action";
 
-/** `email` is that of someone who is signing in again. */
-export function SignInForm({ next, email }: { next: string; email?: string }): ReactNode {
+/** `email` is that of someone who is signing in again. It is `second` to a provider. */
+export function SignInForm({
+  next,
+  email,
+  second,
+}: {
+  next: string;
+  email?: string;
+  second: boolean;
+}): ReactNode {
   const { run, busy, problem } = useAction();
   return (
     <Form
@@ -25,7 +33,7 @@ export function SignInForm({ next, email }: { next: string; email?: string }): R
         defaultValue={email}
         readOnly={Boolean(email)}
         required
-        autoFocus={!email}
+        autoFocus={!second && !email}
       />
       <Input
         label="Password"
@@ -33,10 +41,12 @@ export function SignInForm({ next, email }: { next: string; email?: string }): R
         type="password"
         autoComplete="current-password"
         required
-        autoFocus={Boolean(email)}
+        autoFocus={!second && Boolean(email)}
       />
       <Problem>{problem}</Problem>
-      <Submit busy={busy}>Sign in</Submit>
+      <Submit busy={busy} look={second ? "plain" : "primary"}>
+        Sign in
+      </Submit>
       <p className="text-sm text-soft">
         Locked out? Whoever runs Countersign can give you a link with{" "}
         <code className="whitespace-nowrap">countersign user link</code>.

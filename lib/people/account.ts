@@ -4,6 +4,7 @@ import { Fault } from "@/lib/platform/fault";
 import { runtime } from "@/lib/platform/runtime";
 import { hashToken } from "@/lib/platform/tokens";
 import { displayName } from "./manage-people";
+import { requirePasswords } from "./password-switch";
 import { hashPassword, longestPassword, newPassword, passwordMatches } from "./passwords";
 import { countAttempt, forgetAttempts } from "./sessions";
 import type { Viewer } from "./standing";
@@ -35,6 +36,7 @@ export async function changePassword(
   { present, password }: z.output<typeof passwordInput>,
 ): Promise<void> {
   const { id: personId, email } = viewer;
+  await requirePasswords();
   await countAttempt(email);
   const stored = await runtime().db.person.findUniqueOrThrow({ where: { id: personId } });
   if (!(await passwordMatches(stored.passwordHash, present))) throw wrongPassword();

@@ -6,6 +6,7 @@ import { Fault } from "@/lib/platform/fault";
 import { runtime } from "@/lib/platform/runtime";
 import { hashToken, newToken } from "@/lib/platform/tokens";
 import { displayName, emailAddress, findPerson, signOutEverywhere } from "./manage-people";
+import { requirePasswords } from "./password-switch";
 import { hashPassword, newPassword } from "./passwords";
 import { forgetAttempts } from "./sessions";
 import { findViewer, requireRole, type Manager } from "./standing";
@@ -33,6 +34,7 @@ export async function firstAccountLink(): Promise<string | undefined> {
 export function passwordLink(actor: Manager, email: string): Promise<string> {
   requireRole(actor, "admin");
   return audited(actor, async (tx, record) => {
+    await requirePasswords(tx);
     const { id: personId, disabledAt } = await findPerson(tx, email);
     if (disabledAt) throw new Fault("conflict", `${email} is disabled. Enable them first.`);
     await tx.link.deleteMany({ where: { personId } });
@@ -69,6 +71,7 @@ const spent = (): Fault =>
 /** Uses a link up, and returns the email of the account that now has this password. */
 export async function followLink(input: z.output<typeof welcomeInput>): Promise<string> {
   const { token, name, password } = input;
+  await requirePasswords();
   const target = await inspectLink(token);
   if (!target) throw spent();
   const email = target.email ?? input.email;

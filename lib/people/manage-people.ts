@@ -6,8 +6,10 @@ import type { Person } from "@/lib/platform/generated/client";
 import { parse } from "@/lib/platform/parse";
 import { runtime } from "@/lib/platform/runtime";
 import { accessOf, administer, type Aftermath } from "./administer";
+import { requirePasswords } from "./password-switch";
 import { hashPassword, newPassword } from "./passwords";
 import { requireRole, type Manager } from "./standing";
+import { waysIn, type WaysIn } from "./ways-in";
 
 export const emailAddress = z
   .string()
@@ -21,6 +23,8 @@ export const displayName = z
   .trim()
   .regex(/^[^\p{Cc}\p{Cs}]{1,100}$/u, "Use 1 to 100 characters on one line");
 
+export const teamName = displayName.refine((name) => !name.includes("@"), "Leave out the @");
+
 const personInput = z.object({
   email: emailAddress,
   name: displayName.optional(),
@@ -28,7 +32,7 @@ const personInput = z.object({
     .array(z.enum(roles, `Choose from ${roles.join(", ")}`))
     .min(1, "Give at least one role")
     .transform((chosen) => roles.filter((role) => chosen.includes(role))),
-  teams: z.array(displayName.refine((name) => !name.includes("@"), "Leave out the @")).optional(),
+  teams: z.array(teamName).optional(),
   password: newPassword.optional(),
 });
 
@@ -47,7 +51,7 @@ export async function findPerson(tx: Transaction, typedEmail: string): Promise<P
   throw new Fault("not_found", `Nobody has the email ${email}. See \`countersign user list\`.`);
 }
 
-async function setTeams(tx: Transaction, personId: string, names: string[]): Promise<void> {
+export async function setTeams(tx: Transaction, personId: string, names: string[]): Promise<void> {
   await tx.team.createMany({ data: names.map((name) => ({ name })), skipDuplicates: true });
   const teams = await tx.team.findMany({ where: { name: { in: names } } });
   await tx.membership.deleteMany({ where: { personId } });
@@ -58,6 +62,7 @@ export async function addPerson(actor: Manager, input: PersonInput): Promise<voi
   const { email, name = email, roles, teams = [], password } = parse(personInput, input);
   const passwordHash = password && (await hashPassword(password));
   await administer(actor, async (tx, record) => {
+    if (password) await requirePasswords(tx);
     const [person] = await tx.person.createManyAndReturn({
       data: { email, name, roles, passwordHash },
       skipDuplicates: true,
@@ -79,6 +84,7 @@ export async function updatePerson(actor: Manager, input: PersonInput): Promise<
   );
   const passwordHash = password && (await hashPassword(password));
   return administer(actor, async (tx, record) => {
+    if (password) await requirePasswords(tx);
     const { id: personId } = await findPerson(tx, email);
     const before = await accessOf(tx, personId);
     await tx.person.update({ where: { id: personId }, data: { name, roles, passwordHash } });
@@ -120,7 +126,7 @@ export async function signOutEverywhere(tx: Transaction, personId: string): Prom
   await tx.link.deleteMany({ where: { personId } });
 }
 
-export interface PersonSummary {
+export interface PersonSummary extends WaysIn {
   id: string;
   email: string;
   name: string;
@@ -128,7 +134,6 @@ export interface PersonSummary {
   teams: string[];
   teamIds: string[];
   disabled: boolean;
-  hasPassword: boolean;
 }
 
 export async function listPeople(actor: Manager): Promise<PersonSummary[]> {
@@ -137,12 +142,13 @@ export async function listPeople(actor: Manager): Promise<PersonSummary[]> {
     include: { memberships: { include: { team: true }, orderBy: { team: { name: "asc" } } } },
     orderBy: { email: "asc" },
   });
-  return people.map(({ id, email, name, roles, memberships, disabledAt, passwordHash }) => ({
+  const waysOf = await waysIn(people.map(({ id }) => id));
+  return people.map(({ id, email, name, roles, memberships, disabledAt }) => ({
     ...{ id, email, name, roles },
     teams: memberships.map(({ team }) => team.name),
     teamIds: memberships.map(({ teamId }) => teamId),
     disabled: disabledAt !== null,
-    hasPassword: passwordHash !== null,
+    ...waysOf(id),
   }));
 }
 

@@ -1,14 +1,17 @@
 import { RateLimiterPostgres } from "rate-limiter-flexible";
-import { day, later, minute } from "@/lib/gate/clocks";
-import { audited, databaseTime } from "@/lib/platform/audit";
+import { day, hour, later, minute } from "@/lib/gate/clocks";
+import { audited, databaseTime, type Transaction } from "@/lib/platform/audit";
 import { Fault } from "@/lib/platform/fault";
 import { runtime } from "@/lib/platform/runtime";
 import { hashToken, newToken } from "@/lib/platform/tokens";
 import { browserOf } from "./browser";
+import { requirePasswords } from "./password-switch";
 import { passwordMatches } from "./passwords";
 import { findViewer, type Viewer } from "./standing";
 
 export const sessionSeconds = 7 * day;
+/** Shorter, because a removal at the provider is seen only at the next sign-in. */
+const providerSessionSeconds = 12 * hour;
 
 /** Counted per address and in the database, so it holds across nodes and behind any proxy. */
 const throttle = (): RateLimiterPostgres =>
@@ -55,6 +58,7 @@ export async function signInWithPassword(
   password: string,
   userAgent: string | null = null,
 ): Promise<string> {
+  await requirePasswords();
   const email = typedEmail.trim().toLowerCase();
   await countAttempt(email);
   const person = await runtime().db.person.findFirst({ where: { email, disabledAt: null } });
@@ -91,25 +95,32 @@ function startSession(
   passwordHash: string | null = null,
 ): Promise<string> {
   return audited({ kind: "person", id: personId }, async (tx, record) => {
+    await requirePasswords(tx);
     // Checking a password takes a while. A reset or a disabling either came first, or ends this session.
     const unchanged = await tx.$executeRaw`SELECT FROM people
       WHERE id = ${personId}::uuid AND "disabledAt" IS NULL
         AND (${passwordHash}::text IS NULL OR "passwordHash" = ${passwordHash}) FOR SHARE`;
     if (unchanged === 0) throw noMatch();
-    const { token, tokenHash } = newToken();
-    const expiresAt = later(new Date(), sessionSeconds);
-    await tx.session.create({
-      data: {
-        tokenHash,
-        personId,
-        expiresAt,
-        browser: browserOf(userAgent),
-        provedAt: await databaseTime(tx),
-      },
-    });
+    const token = await openSession(tx, { personId, userAgent, provedAt: await databaseTime(tx) });
     await record("person.signed_in", { personId });
     return token;
   });
+}
+
+/** Returns its token. `issuer` is the provider that vouched for the person, if one did. */
+export async function openSession(
+  tx: Transaction,
+  {
+    userAgent,
+    ...session
+  }: { personId: string; userAgent: string | null; provedAt: Date | null; issuer?: string },
+): Promise<string> {
+  const { token, tokenHash } = newToken();
+  const expiresAt = later(new Date(), session.issuer ? providerSessionSeconds : sessionSeconds);
+  await tx.session.create({
+    data: { ...session, tokenHash, expiresAt, browser: browserOf(userAgent) },
+  });
+  return token;
 }
 
 export function viewerOfSession(token: string): Promise<Viewer | undefined> {

@@ -3,11 +3,15 @@ import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
 import { currentViewer, ownUrl, requestedUrl } from "@/app/_server/viewer";
 import { DemoAccounts } from "@/components/sign-in/demo-accounts";
+import { ProviderButton } from "@/components/sign-in/provider-button";
 import { SignInForm } from "@/components/sign-in/sign-in-form";
 import { ButtonLink } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { anyoneExists } from "@/lib/people/links";
+import { passwordsAreOn } from "@/lib/people/password-switch";
 import { demoAccounts } from "@/lib/people/sessions";
+import { findProvider } from "@/lib/people/sign-on/provider";
+import { wordsForRefusal } from "@/lib/people/sign-on/refusals";
 
 export const metadata: Metadata = { title: "Sign in" };
 
@@ -17,8 +21,24 @@ export default async function SignInPage(): Promise<ReactNode> {
   const next = pathname === "/sign-in" ? "/" : pathname + search;
   const viewer = await currentViewer();
   if (viewer && !searchParams.has("again")) redirect(next);
+  const [provider, passwordsOn] = await Promise.all([findProvider(), passwordsAreOn()]);
+  const refused = searchParams.get("refused");
+  const providerButton = provider && (
+    <ProviderButton
+      label={provider.label}
+      next={next}
+      refusal={refused ? wordsForRefusal(refused) : undefined}
+    />
+  );
   const accounts = (await demoAccounts()).filter(({ id }) => !viewer || id === viewer.id);
-  if (accounts.length > 0) return <DemoAccounts accounts={accounts} next={next} />;
+  if (accounts.length > 0 && passwordsOn) {
+    return (
+      <>
+        <DemoAccounts accounts={accounts} next={next} />
+        {providerButton}
+      </>
+    );
+  }
   return (
     <>
       <header className="grid gap-1">
@@ -37,7 +57,9 @@ export default async function SignInPage(): Promise<ReactNode> {
           when it started.
         </Notice>
       )}
-      <SignInForm next={next} email={viewer?.email} />
+      {providerButton}
+      {provider && passwordsOn && <p className="border-t pt-4 text-soft">Or use a password.</p>}
+      {passwordsOn && <SignInForm next={next} email={viewer?.email} second={Boolean(provider)} />}
       {viewer && <ButtonLink href={next}>Go back</ButtonLink>}
     </>
   );

@@ -50,11 +50,34 @@ CREATE TABLE "sessions" (
     "tokenHash" TEXT NOT NULL,
     "personId" UUID NOT NULL,
     "browser" TEXT NOT NULL,
+    "issuer" TEXT,
     "provedAt" TIMESTAMPTZ(3),
     "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "expiresAt" TIMESTAMPTZ(3) NOT NULL,
 
     CONSTRAINT "sessions_pkey" PRIMARY KEY ("id")
+);
+
+CREATE TABLE "sign_on" (
+    "id" BOOLEAN NOT NULL DEFAULT true,
+    "issuer" TEXT NOT NULL,
+    "clientId" TEXT NOT NULL,
+    "sealedSecret" TEXT NOT NULL,
+    "label" TEXT NOT NULL,
+    "scopes" TEXT NOT NULL,
+    "groupsClaim" TEXT NOT NULL,
+    "mappings" JSONB NOT NULL,
+    "passwordsOff" BOOLEAN NOT NULL DEFAULT false,
+
+    CONSTRAINT "sign_on_pkey" PRIMARY KEY ("id")
+);
+
+CREATE TABLE "identities" (
+    "issuer" TEXT NOT NULL,
+    "subject" TEXT NOT NULL,
+    "personId" UUID NOT NULL,
+
+    CONSTRAINT "identities_pkey" PRIMARY KEY ("issuer","subject")
 );
 
 CREATE TABLE "links" (
@@ -310,6 +333,8 @@ CREATE UNIQUE INDEX "sessions_tokenHash_key" ON "sessions"("tokenHash");
 
 CREATE INDEX "sessions_personId_idx" ON "sessions"("personId");
 
+CREATE UNIQUE INDEX "identities_personId_issuer_key" ON "identities"("personId", "issuer");
+
 CREATE UNIQUE INDEX "agents_name_key" ON "agents"("name");
 
 CREATE UNIQUE INDEX "agent_keys_tokenHash_key" ON "agent_keys"("tokenHash");
@@ -371,6 +396,8 @@ ALTER TABLE "memberships" ADD CONSTRAINT "memberships_personId_fkey" FOREIGN KEY
 ALTER TABLE "memberships" ADD CONSTRAINT "memberships_teamId_fkey" FOREIGN KEY ("teamId") REFERENCES "teams"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
 ALTER TABLE "sessions" ADD CONSTRAINT "sessions_personId_fkey" FOREIGN KEY ("personId") REFERENCES "people"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+ALTER TABLE "identities" ADD CONSTRAINT "identities_personId_fkey" FOREIGN KEY ("personId") REFERENCES "people"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
 ALTER TABLE "links" ADD CONSTRAINT "links_personId_fkey" FOREIGN KEY ("personId") REFERENCES "people"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 

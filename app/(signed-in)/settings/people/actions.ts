@@ -4,6 +4,7 @@ import { z } from "zod";
 import { action } from "@/app/_server/action";
 import { passwordLink } from "@/lib/people/links";
 import { emailAddress } from "@/lib/people/manage-people";
+import { passwordsAreOn } from "@/lib/people/password-switch";
 import { addPerson, disablePerson, enablePerson, updatePerson } from "@/lib/policy/change-people";
 
 const person = z.object({ email: emailAddress });
@@ -11,7 +12,8 @@ const access = person.extend({ roles: z.array(z.string()), teams: z.array(z.stri
 
 export const inviteAction = action({ role: "admin", input: access }, async (viewer, input) => {
   await addPerson(viewer, input);
-  return { email: input.email, url: await passwordLink(viewer, input.email) };
+  const url = (await passwordsAreOn()) ? await passwordLink(viewer, input.email) : undefined;
+  return { email: input.email, url };
 });
 
 export const setAccessAction = action({ role: "admin", input: access }, updatePerson);

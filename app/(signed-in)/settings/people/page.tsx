@@ -7,6 +7,7 @@ import { PersonRow } from "@/components/settings/person-row";
 import { Empty } from "@/components/ui/empty";
 import { Page } from "@/components/ui/page";
 import { teamNames } from "@/lib/people/manage-people";
+import { passwordsAreOn } from "@/lib/people/password-switch";
 import { peopleWithLooseEnds } from "@/lib/policy/loose-ends";
 
 export const metadata: Metadata = { title: "People" };
@@ -25,7 +26,7 @@ export default async function PeoplePage(): Promise<ReactNode> {
   const lead = isAdmin ? "Every change is recorded." : "Only an admin can change them.";
   return (
     <Page title="People" lead={`Who can sign in, and their roles and teams. ${lead}`}>
-      {isAdmin && <Invite teams={teams} />}
+      {isAdmin && <Invite teams={teams} passwordsOn={await passwordsAreOn()} />}
       <ul aria-label="People" className="divide-y rounded-xl border">
         {people.map((person) => (
           <PersonRow
