@@ -153,6 +153,15 @@ export const table: Row[] = [
   row("disableAction", admin, (w) => w.newPerson()),
   row("enableAction", admin, (w) => w.newPerson()),
 
+  // Single sign-on
+  row("GET /settings/sign-in", admin).showing("Redirect address"),
+  row("saveProviderAction", admin, (w) => w.provider()),
+  row("signOnAction", everyone, (w) => w.provider()).showing("code_challenge"),
+  row("GET /api/auth/callback/sso, unasked", [], (w) => w.provider().then(() => ({ query: { code: "made-up" } }))),
+  row("switchPasswordsAction, on", admin, { on: true }),
+  row("switchPasswordsAction, off from a password session", [], { on: false }),
+  row("removeProviderAction", admin),
+
   // Notifications
   row("GET /settings/notifications", signedIn).showing("How you are told"),
   row("GET /settings/notifications, its channels", admin, (w) => w.channel()).listing("/hook"),

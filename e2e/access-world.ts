@@ -3,6 +3,7 @@ import { addAgent } from "@/lib/agents/manage-agents";
 import { addAgentKey, revokeAgentKey } from "@/lib/agents/manage-keys";
 import { channelInput } from "@/lib/notifications/channel-input";
 import { saveChannel, setChannelEnabled } from "@/lib/notifications/channels";
+import { redirectUrl, saveProvider } from "@/lib/people/sign-on/provider";
 import { findViewer } from "@/lib/people/standing";
 import { operator } from "@/lib/platform/audit";
 import { runtime } from "@/lib/platform/runtime";
@@ -11,6 +12,7 @@ import { saveRule } from "@/lib/policy/save-rules";
 import { decide } from "@/lib/proposals/decide";
 import { reportIncident } from "@/lib/proposals/incidents";
 import { startReceiver } from "@/test/channel-stand-ins";
+import { startProvider } from "@/test/identity-provider";
 import { rawAgent } from "@/test/raw-agent";
 import { expect, newAccount, unique } from "./fixtures";
 
@@ -91,6 +93,7 @@ export async function buildWorld(url: string) {
   const executing = after(decided("approve"), agent.redeem);
   await pending();
   const receiver = await startReceiver();
+  const provider = await startProvider(redirectUrl());
 
   return {
     ...{ people, keys, team, type, rule, route, newAgent, pending, executing },
@@ -103,6 +106,7 @@ export async function buildWorld(url: string) {
     ),
     newPerson: async (more = {}) => ({ ...(await newAccount(["reviewer"])), ...more }),
     receiver,
+    provider: () => saveProvider(operator, provider.settings).then(() => provider.settings),
     /** The only channel. It is off, so that no job sends by it. */
     async channel(more = {}) {
       await db.channel.deleteMany();

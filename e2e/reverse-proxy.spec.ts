@@ -2,13 +2,16 @@ import { once } from "node:events";
 import { request as forward } from "node:http";
 import { createServer } from "node:https";
 import { generate } from "selfsigned";
+import { removeProvider, saveProvider } from "@/lib/people/sign-on/provider";
+import { operator } from "@/lib/platform/audit";
+import { startProvider } from "@/test/identity-provider";
 import { rawAgent } from "@/test/raw-agent";
 import { freePort } from "./command";
 import { anAction, answer, button, expect, fillSignIn, startService, test } from "./fixtures";
 
 test.use({ ignoreHTTPSErrors: true });
 
-test("behind an https proxy that drops the port, a link, sign-in and a decision all work", async ({
+test("behind an https proxy that drops the port, a link, both sign-ins and a decision all work", async ({
   page,
   context,
   service,
@@ -35,6 +38,7 @@ test("behind an https proxy that drops the port, a link, sign-in and a decision 
     response.on("close", () => onward.destroy());
   });
   await once(proxy.listen(Number(new URL(publicUrl).port), "127.0.0.1"), "listening");
+  const provider = await startProvider(`${publicUrl}/api/auth/callback/sso`);
   try {
     const proposal = await rawAgent(inner.url, agent.key).propose({ action: anAction() });
     expect(proposal.url).toBe(`${publicUrl}/proposals/${proposal.id}`);
@@ -51,8 +55,18 @@ test("behind an https proxy that drops the port, a link, sign-in and a decision 
     expect(session).toMatchObject({ secure: true, name: expect.stringMatching(/^__Secure-/) });
     await button(page, "Sign out").click();
     await expect(page).toHaveURL(`${publicUrl}/sign-in`);
+
+    await saveProvider(operator, provider.settings);
+    provider.accounts.set("one", { email: account.email, email_verified: true });
+    await page.goto(proposal.url);
+    await button(page, "Use single sign-on").click();
+    await page.getByLabel("Subject").fill("one");
+    await button(page, "Continue").click();
+    await expect(page).toHaveURL(proposal.url);
     expect(inner.output()).not.toMatch(/error|failed/i);
   } finally {
+    provider.stop();
+    await removeProvider(operator);
     proxy.close().closeAllConnections();
     await inner.stop();
   }

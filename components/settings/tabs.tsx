@@ -19,7 +19,7 @@ export function SettingsTabs({ roles }: { roles: Role[] }): ReactNode {
   const shown = tabs.filter(({ anyOf }) => anyOf?.some((role) => roles.includes(role)) ?? true);
   return (
     <nav aria-label="Settings" className="shrink-0 border-b">
-      <div className="mx-auto flex max-w-6xl gap-5 px-4 md:px-9">
+      <div className="mx-auto flex max-w-6xl gap-4 overflow-x-auto px-4 whitespace-nowrap md:gap-5 md:px-9">
         {shown.map(({ segment, name }) => (
           <Link
             key={name}
