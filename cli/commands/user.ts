@@ -8,7 +8,13 @@ import { emailAddress, listPeople } from "@/lib/people/manage-people";
 import { passwordsAreOn } from "@/lib/people/password-switch";
 import { operator } from "@/lib/platform/audit";
 import { Fault } from "@/lib/platform/fault";
-import { addPerson, disablePerson, enablePerson, updatePerson } from "@/lib/policy/change-people";
+import {
+  addPerson,
+  disablePerson,
+  enablePerson,
+  removeLostPasskeys,
+  updatePerson,
+} from "@/lib/policy/change-people";
 import { peopleWithLooseEnds } from "@/lib/policy/loose-ends";
 import { operate } from "../open-installation";
 import { print, printTable, tell } from "../print";
@@ -88,6 +94,20 @@ userCommand
   .command("link <email>")
   .description("print a one-time link that sets a person's password")
   .action((email: string) => operate(() => printPasswordLink(email)));
+
+userCommand
+  .command("remove-passkeys <email>")
+  .description("remove a person's lost passkeys, and void unused approvals made with them")
+  .action((email: string) =>
+    operate(async () => {
+      const count = await removeLostPasskeys(operator, email);
+      tell(
+        count === 0
+          ? `${email} has no passkeys.`
+          : `Removed every passkey of ${email}. They can add one after signing in again.`,
+      );
+    }),
+  );
 
 userCommand
   .command("disable <email>")

@@ -3,12 +3,14 @@ import { decideAction } from "@/app/(signed-in)/(review)/actions";
 import type { Mode } from "@/lib/gate/action";
 import type { Part } from "@/lib/gate/sentence";
 import { Sentence } from "../packet/sentence";
+import { withPasskey } from "../passkeys/prompts";
 import { Input, Select } from "../ui/field";
 import type { Typed } from "../ui/form";
 import { Time } from "../ui/time";
 import { spanOf } from "../ui/words";
 import { Effect } from "./confirmation";
 import { Panel, type PanelProps } from "./panel";
+import { StepUp } from "./step-up";
 import type { Subject } from "./subject";
 import { lackingAfter, Tally, type Consent } from "./tally";
 import { decisionWords } from "./words";
@@ -125,8 +127,11 @@ function GrantPanel({
     <Panel
       {...props}
       words={decisionWords[kind]}
-      send={(typed) => decideAction({ kind, ...typedTerms(subject, typed) })}
+      send={(typed) =>
+        withPasskey((passkey) => decideAction({ kind, passkey, ...typedTerms(subject, typed) }))
+      }
     >
+      <StepUp {...{ kind, subject }} />
       <Tally {...{ kind, subject }} />
       <GrantEffect {...{ subject, mode }} />
       <Terms {...{ kind, subject }} />

@@ -18,11 +18,13 @@ import { typedAmount } from "@/lib/gate/typed-value";
 import type { Sheet } from "@/lib/packet/sheet";
 import { describeTotal } from "../packet/artifacts/totals";
 import { scopeOfSheet } from "../packet/scope-of-sheet";
+import { withPasskey } from "../passkeys/prompts";
 import { Input } from "../ui/field";
 import { Effect } from "./confirmation";
 import { GrantEffect, Terms, typedTerms } from "./grant-panels";
 import { ItemPicker, type Unticked } from "./item-picker";
 import { Panel, type PanelProps } from "./panel";
+import { StepUp } from "./step-up";
 import { Tally } from "./tally";
 import { decisionWords } from "./words";
 
@@ -52,9 +54,17 @@ export function NarrowPanel(props: PanelProps): ReactNode {
       words={decisionWords.narrow}
       sentence={textOf(parts)}
       send={(typed) =>
-        decideAction({ kind: "narrow", ...narrowing, ...typedTerms(props.subject, typed) })
+        withPasskey((passkey) =>
+          decideAction({
+            kind: "narrow",
+            passkey,
+            ...narrowing,
+            ...typedTerms(props.subject, typed),
+          }),
+        )
       }
     >
+      <StepUp kind="narrow" subject={props.subject} />
       {narrowable(sheet.type, scope).map(([path, field]) => {
         if (field.narrow === "subset") {
           return (

@@ -29,6 +29,8 @@ const reroutings: Record<string, string | undefined> = {
   nobody_can_decide: "Left with nobody who can decide it",
 };
 
+const proofWords = { passkey: "with a passkey", sign_in: "after a fresh sign-in" };
+
 /** What happened, and the word that joins it to whoever was there. */
 function phraseOf(moment: Moment, mode: Mode): [string, string] {
   const { type, status, decision, code, rule, severity, recovery } = moment;
@@ -63,6 +65,7 @@ export function Timeline({
         const [phrase, joiner] = phraseOf(moment, mode);
         const details = [
           !moment.rule && moment.type !== "proposal.rerouted" && moment.code?.replaceAll("_", " "),
+          moment.proof && proofWords[moment.proof],
           moment.type === "approval.recorded" && "more approvals needed",
           moment.part,
           moment.to && `to ${moment.to}`,

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { fourEyesWords } from "@/lib/gate/route-words";
+import { fourEyesWords, freshSignInWords, stepUpWords } from "@/lib/gate/route-words";
 import type { Progress } from "@/lib/packet/deciders";
 import type { Packet } from "@/lib/packet/packet";
 import { Notice } from "../ui/notice";
@@ -97,6 +97,11 @@ function Requirement({ actsFor, ...progress }: Progress & { actsFor?: string }):
                 ruled out.
               </b>
             )}
+          </p>
+        )}
+        {progress.leastProof && (
+          <p>
+            {stepUpWords} {progress.leastProof === "sign_in" && freshSignInWords}
           </p>
         )}
         {escalation && (escalation.reached || !isMet) && (

@@ -9,6 +9,7 @@ import { valueAt } from "@/lib/gate/path";
 import type { RouteDefinition } from "@/lib/gate/route";
 import { describeRoute } from "@/lib/gate/route-words";
 import type { OpenedRoute, RouteAdvice } from "@/lib/policy/route-draft";
+import { useKeptDraft } from "../action-types/use-kept-draft";
 import { actionPaths, KnownPaths } from "../conditions/path-input";
 import { keyOf, matchOf, matchWithGaps } from "../rules/editor/draft";
 import { ConditionInputs, ReachInputs } from "../rules/editor/match-inputs";
@@ -28,19 +29,23 @@ import { DeciderInputs } from "./decider-inputs";
 import { Flaw } from "./flaw";
 import { routesUrl } from "./route-url";
 
-export function RouteEditor({
-  opened,
-  advice: first,
-}: {
+interface Props {
   opened: OpenedRoute;
   advice: RouteAdvice;
-}): ReactNode {
+}
+
+/** Starts afresh in the browser, which alone knows of unsaved work. */
+export function RouteEditor(props: Props): ReactNode {
+  const isLive = useHydrated();
+  return <Workbench key={String(isLive)} {...props} isLive={isLive} />;
+}
+
+function Workbench({ opened, advice: first, isLive }: Props & { isLive: boolean }): ReactNode {
   const router = useRouter();
   const toast = useToast();
-  const isLive = useHydrated();
   const { run, busy, problem } = useAction();
-  const [draft, setDraft] = useState(opened.draft);
-  const [basedOn] = useState(opened.version);
+  const [kept, keep] = useKeptDraft<RouteDefinition>(isLive ? opened.keptAs : undefined);
+  const { draft, basedOn } = kept ?? { draft: opened.draft, basedOn: opened.version };
   const [refusals, setRefusals] = useState<Mistake[]>();
   const work = useMemo(() => ({ draft, basedOn }), [draft, basedOn]);
   const advice = useAdvice(adviseOnRouteAction, work, first);
@@ -49,7 +54,7 @@ export function RouteEditor({
     refusals ?? advice.mistakes.filter(({ path }) => (valueAt(draft, path) ?? "") !== "");
 
   function change(next: RouteDefinition): void {
-    setDraft(next);
+    keep({ draft: next, basedOn });
     setRefusals(undefined);
   }
 
@@ -67,6 +72,7 @@ export function RouteEditor({
             ? `Nothing has changed since version ${version}.`
             : `Saved version ${version} of ${name}.`,
         );
+        keep(undefined);
         router.push(routesUrl);
         router.refresh();
       },
@@ -114,8 +120,8 @@ export function RouteEditor({
             >
               Save
             </Button>
-            <ButtonLink href={routesUrl} prefetch={false}>
-              Cancel
+            <ButtonLink href={routesUrl} prefetch={false} onClick={() => keep(undefined)}>
+              {kept ? "Discard changes" : "Cancel"}
             </ButtonLink>
           </div>
         </div>

@@ -2,6 +2,7 @@
 
 import clsx from "clsx";
 import { useState, type ReactNode } from "react";
+import { removeLostPasskeysAction } from "@/app/(signed-in)/settings/actions";
 import {
   disableAction,
   enableAction,
@@ -15,6 +16,7 @@ import { ConfirmForm } from "../ui/confirm-form";
 import { Tag } from "../ui/tag";
 import { Text } from "../ui/text";
 import { usePanels } from "../ui/use-panels";
+import { counted } from "../ui/words";
 import { accessIn, AccessInputs, RoleTags, TeamTags } from "./access";
 import { LooseEnds } from "./loose-ends";
 import { OneTimeLink } from "./one-time-link";
@@ -30,8 +32,8 @@ export function PersonRow({
   isViewer: boolean;
   editable: boolean;
 }): ReactNode {
-  const { email, name, disabled, hasPassword, looseEnds } = person;
-  const { open, close, opener } = usePanels<"edit" | "link" | "disable" | "enable">();
+  const { email, name, disabled, hasPassword, passkeys, looseEnds } = person;
+  const { open, close, opener } = usePanels<"edit" | "link" | "passkeys" | "disable" | "enable">();
   const [link, setLink] = useState<string>();
   return (
     <li className="grid grid-cols-1 gap-2 px-4 py-3">
@@ -46,6 +48,7 @@ export function PersonRow({
             <Text>{name}</Text>
             {isViewer && <Tag>you</Tag>}
             {disabled ? <Tag tone="bad">disabled</Tag> : <WaysInTags {...person} />}
+            {passkeys > 0 && <Tag>{counted(passkeys, "passkey")}</Tag>}
           </h2>
           {name !== email && <p className="text-sm wrap-anywhere text-soft">{email}</p>}
         </div>
@@ -66,6 +69,11 @@ export function PersonRow({
             <Button small {...opener(disabled ? "enable" : "disable")}>
               {disabled ? "Enable" : "Disable"}
             </Button>
+            {passkeys > 0 && !isViewer && (
+              <Button small {...opener("passkeys")}>
+                Remove passkeys
+              </Button>
+            )}
           </div>
         )}
       </div>
@@ -91,6 +99,19 @@ export function PersonRow({
           <p>
             You get a one-time link that sets their password, and earlier links stop working.
             {hasPassword && " Their password and sessions last until it is used."}
+          </p>
+        </ConfirmForm>
+      )}
+      {open === "passkeys" && (
+        <ConfirmForm
+          confirm="Confirm removal"
+          look="bad"
+          send={() => removeLostPasskeysAction({ email })}
+          onClose={close}
+        >
+          <p>
+            For when they are lost. All are removed, and unused approvals made with them are void.
+            Whoever can sign in as this person can then add a new one, so be sure who is asking.
           </p>
         </ConfirmForm>
       )}

@@ -6,6 +6,7 @@ import { isGranted, isOpen, isWaiting } from "./proposal";
 import { requirementsOf, routingOf } from "./routing";
 import { qualifies, satisfied } from "./seats";
 import type { Snapshot } from "./snapshot";
+import { provenApprovers } from "./step-up";
 import { amend, become, end, type Change } from "./verdict";
 
 /**
@@ -85,9 +86,13 @@ function orphaned(s: Snapshot): Change | undefined {
 
 export function unauthorised(s: Snapshot): Change | undefined {
   const { status, ruleId } = s.proposal;
-  if (!isGranted(status) || ruleId || satisfied(requirementsOf(s), s.approvers)) return undefined;
-  const message =
-    "Those who approved this no longer have the authority to, so nothing ran. Propose it again if it is still needed.";
+  if (!isGranted(status) || ruleId) return undefined;
+  const requirements = requirementsOf(s);
+  if (satisfied(requirements, provenApprovers(s))) return undefined;
+  const why = satisfied(requirements, s.approvers)
+    ? "This now takes step-up that its approvals were given without"
+    : "Those who approved this no longer have the authority to";
+  const message = `${why}, so nothing ran. Propose it again if it is still needed.`;
   return end(s, "revoked", "authority_lost", message);
 }
 
@@ -95,7 +100,7 @@ function rerouted(s: Snapshot): Change | undefined {
   if (s.proposal.status !== "pending") return undefined;
   // An approval that has stopped counting does not come back when its author does.
   const requirements = requirementsOf(s);
-  const approvers = s.approvers.filter((person) =>
+  const approvers = provenApprovers(s).filter((person) =>
     requirements.some((one) => qualifies(person, one)),
   );
   const approvals = s.proposal.approvals.filter((id) => approvers.some((one) => one.id === id));

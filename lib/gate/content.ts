@@ -1,5 +1,6 @@
 import type { Action, Facts, Mode } from "./action";
 import type { Json, JsonObject } from "./json";
+import type { Proof } from "./proof";
 import type { Finding } from "./rule";
 
 export const reasons = {
@@ -75,8 +76,8 @@ export interface Content {
   state: Json;
   feedback: Feedback;
   outcome: Outcome;
-  /** What a person saw when deciding, and what they wrote. */
-  decision: { digest: string; sentence: string; note?: string };
+  /** What a person saw when deciding, what they wrote, and how they proved who they are. */
+  decision: { digest: string; sentence: string; note?: string; proof?: Proof };
   /** A person's words on an event that is not a decision. */
   remark: string;
   /** A report that came after the outcome was settled, and disagreed. */

@@ -95,6 +95,7 @@ function pending(arrival: Arrival, draft: Draft, submission: Submission): Propos
     status: "pending",
     narrowed: false,
     approvals: [],
+    proofs: {},
     grantSeconds: null,
     deadline: expiresAt,
     grantExpiresAt: null,

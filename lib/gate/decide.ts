@@ -6,11 +6,12 @@ import { reasons as reasonText, type Feedback, type Reason } from "./content";
 import { describeDifferences } from "./differences";
 import { discreetDifferences } from "./drift";
 import { edited, type Edit } from "./edit";
-import { approve, offerLess } from "./grant";
+import { approve, grantSecondsOf, offerLess } from "./grant";
 import { heldKeyOf } from "./identity";
 import type { JsonObject } from "./json";
 import { narrowed, type Narrowing } from "./narrow";
 import { offeredScope } from "./offer";
+import type { Proof } from "./proof";
 import { isGranted, type Assignment } from "./proposal";
 import { unmetCondition } from "./requires";
 import { reroute } from "./reroute";
@@ -18,6 +19,7 @@ import { mayDecide, mayRevoke, requirementsOf } from "./routing";
 import { denialAmong } from "./ruling";
 import { qualifies, satisfied } from "./seats";
 import type { Snapshot } from "./snapshot";
+import { stepUp, type Credentials, type SteppedVerdict } from "./step-up";
 import { become, refuse, type Verdict } from "./verdict";
 
 export type Decision = {
@@ -35,7 +37,12 @@ export type Decision = {
 );
 
 /** Every decision passes the same checks of who, when and what, before it has any effect. */
-export function decide(s: Snapshot, person: Standing, decision: Decision): Verdict {
+export function decide(
+  s: Snapshot,
+  person: Standing,
+  decision: Decision,
+  credentials: Credentials = { hasPasskey: false },
+): SteppedVerdict {
   const objection =
     decision.kind === "revoke" ? objectionToRevoke(s, person) : objectionToAnswer(s, person);
   if (objection) return objection;
@@ -46,8 +53,8 @@ export function decide(s: Snapshot, person: Standing, decision: Decision): Verdi
       `${who} is not the offer on your screen. Read it again, then decide.`,
     );
   }
-  const { change, refusal } = effectOf(s, person, decision);
-  if (!change) return { refusal };
+  const { change, proof, ...refused } = provenEffectOf(s, person, decision, credentials);
+  if (!change) return refused;
   const { kind, digest, note, reasons = [] } = decision;
   const hold = kind !== "approve" &&
     kind !== "reroute" && {
@@ -60,7 +67,10 @@ export function decide(s: Snapshot, person: Standing, decision: Decision): Verdi
       proposal: change.proposal && { ...change.proposal, ...hold },
       data: { ...change.data, decision: kind },
       decision: { kind, reasons },
-      content: { ...change.content, decision: { digest, sentence: s.content.sentence, note } },
+      content: {
+        ...change.content,
+        decision: { digest, sentence: s.content.sentence, note, proof },
+      },
     },
   };
 }
@@ -113,6 +123,24 @@ function alreadyOver({ proposal, decidedBy, content }: Snapshot): Verdict {
     ? `${decidedBy} decided first, and this proposal's ${status}.`
     : `This proposal's ${status}. ${content.feedback?.message ?? ""}`;
   return refuse("conflict", `${what} Your answer was not recorded.`);
+}
+
+/** Saying no, or asking someone else, never takes step-up. Whatever is not listed here does. */
+const unproven: Decision["kind"][] = ["reject", "request_revision", "edit", "reroute", "revoke"];
+
+function provenEffectOf(
+  s: Snapshot,
+  person: Standing,
+  decision: Decision,
+  credentials: Credentials,
+): SteppedVerdict & { proof?: Proof } {
+  const verdict = effectOf(s, person, decision);
+  const { kind, digest, grantSeconds = grantSecondsOf(s) } = decision;
+  const { change } = verdict;
+  if (!change || unproven.includes(kind)) return verdict;
+  const { id: proposalId, digest: resultingDigest } = change.proposal ?? s.proposal;
+  const terms = { personId: person.id, proposalId, digest, resultingDigest, kind, grantSeconds };
+  return stepUp(s, change, { purpose: "decide", ...terms }, credentials);
 }
 
 function effectOf(s: Snapshot, person: Standing, decision: Decision): Verdict {

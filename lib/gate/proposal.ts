@@ -86,6 +86,8 @@ export interface Proposal extends Draft {
   assignments: Assignment[];
   /** The people whose approvals count towards the grant. */
   approvals: string[];
+  /** By approver, where step-up was asked of them: the id of their passkey, or "sign_in". */
+  proofs: Record<string, string>;
   /** The shortest life that one of them has given the grant. */
   grantSeconds: number | null;
   /** The end of whichever clock is running: the review's, the grant's or the lease's. */

@@ -27,7 +27,7 @@ export interface Snapshot extends Surroundings {
     Partial<
       Pick<Content, "offer" | "executed" | "state" | "feedback" | "outcome" | "contradiction">
     >;
-  /** Those of its approvers who are not disabled. */
+  /** Those of its approvers who are not disabled, and still have any passkey that they used. */
   approvers: Standing[];
   /** Its type as described today, which may have other tags than the version that it is shown under. */
   todaysType: ActionType;

@@ -3,6 +3,7 @@ import type { Standing } from "@/lib/gate/authority";
 import { whyNotDecide } from "@/lib/gate/decide";
 import { outcomeOf, selects, testsOf } from "@/lib/gate/match";
 import { offeredScope } from "@/lib/gate/offer";
+import type { Proof } from "@/lib/gate/proof";
 import type { Route } from "@/lib/gate/route";
 import {
   actedFor,
@@ -15,8 +16,10 @@ import { describeTest } from "@/lib/gate/rule-words";
 import { scopeOf } from "@/lib/gate/scope";
 import { qualifies, seated, type Requirement } from "@/lib/gate/seats";
 import type { Snapshot } from "@/lib/gate/snapshot";
+import { leastProofUnder } from "@/lib/gate/step-up";
 import { vacanciesOf, type Vacancy } from "@/lib/gate/vacancies";
 import { namesOf } from "@/lib/people/names";
+import { listPasskeys } from "@/lib/people/passkeys";
 
 /** How far one requirement has come. People and teams are given by name. */
 export interface Progress extends Pick<Requirement, "route" | "approvals"> {
@@ -24,6 +27,7 @@ export interface Progress extends Pick<Requirement, "route" | "approvals"> {
   approvedBy: string[];
   rerouted: boolean;
   fourEyes: boolean;
+  leastProof?: Proof["kind"];
   /** Whether the person acted for is one of the reviewers. */
   knowsActedFor: boolean;
   /** The condition that could not be evaluated, where the route applies only through that doubt. */
@@ -43,6 +47,8 @@ export interface Deciders {
   lacking: Record<"afterApproval" | "afterReduction", number>;
   /** Whether a narrowed offer could meet a route that this one does not. */
   otherRoutes: boolean;
+  /** The least proof that an approval takes, and that those other routes would. */
+  stepUp: { least?: Proof["kind"]; onceNarrowed?: Proof["kind"]; hasPasskey: boolean };
   /** What the viewer may reroute. */
   vacancies: Vacancy[];
   whyNot?: string;
@@ -74,6 +80,7 @@ export async function decidersOf(
       approvedBy: seats[index]?.map((one) => one.name) ?? [],
       rerouted: assigned.some((id) => asked.includes(id)),
       fourEyes: route?.fourEyes === true,
+      leastProof: route && leastProofUnder([route]),
       knowsActedFor: actedFor(s) !== undefined,
       doubt: route && doubtAbout(route, s, type),
       inherited: proposal.inherits.some((one) => one === name),
@@ -86,6 +93,11 @@ export async function decidersOf(
   }
 
   const occasion = { agent: s.agent.name, type: s.actionType, environment: proposal.environment };
+  const others = s.rulebook.routebook.routes.filter(
+    (route) => route.enabled !== false && !routes.includes(route) && selects(route, occasion, true),
+  );
+  const [least, onceNarrowed] = [routes, others].map(leastProofUnder);
+  const hasPasskey = Boolean(least ?? onceNarrowed) && (await listPasskeys(viewer)).length > 0;
   return {
     progress: requirements.map(progressOf),
     approvers: named(proposal.approvals),
@@ -94,10 +106,8 @@ export async function decidersOf(
       afterApproval: lackingWith(withApprovers(s, [viewer])),
       afterReduction: lackingWith([viewer]),
     },
-    otherRoutes: s.rulebook.routebook.routes.some(
-      (route) =>
-        route.enabled !== false && !routes.includes(route) && selects(route, occasion, true),
-    ),
+    otherRoutes: others.length > 0,
+    stepUp: { least, onceNarrowed, hasPasskey },
     vacancies: vacanciesOf(s, (one) => qualifies(viewer, one, "asked")).filter(({ candidates }) =>
       candidates.some(({ id }) => id !== viewer.id),
     ),

@@ -1,6 +1,7 @@
 import type { Mode } from "@/lib/gate/action";
 import type { Content, Reason } from "@/lib/gate/content";
 import type { Recovery, Severity } from "@/lib/gate/incident-words";
+import type { Proof } from "@/lib/gate/proof";
 import type { Snapshot } from "@/lib/gate/snapshot";
 import type { DecisionKind, EventType } from "@/lib/gate/verdict";
 import { namesOf } from "@/lib/people/names";
@@ -16,6 +17,7 @@ export interface Moment {
   /** Those whom it was rerouted to. */
   to?: string;
   decision?: DecisionKind;
+  proof?: Proof["kind"];
   severity?: Severity;
   recovery?: Recovery;
   /** The rejected proposal whose block ended this one. */
@@ -78,6 +80,7 @@ export async function timelineOf({ proposal, rulebook }: Snapshot): Promise<Mome
       rule: rule && { name: rule.name, version: ruleVersion },
       to: (data as EventData).to?.map((id) => names.get(id)).join(", "),
       decision: kind,
+      proof: seen?.proof?.kind,
       part: evidence === undefined ? field : `evidence ${evidence + 1}`,
       ...{ code, severity, recovery, blockedBy },
       status: status ?? reported,

@@ -134,20 +134,25 @@ export interface PersonSummary extends WaysIn {
   teams: string[];
   teamIds: string[];
   disabled: boolean;
+  passkeys: number;
 }
 
 export async function listPeople(actor: Manager): Promise<PersonSummary[]> {
   requireRole(actor, "admin", "auditor");
   const people = await runtime().db.person.findMany({
-    include: { memberships: { include: { team: true }, orderBy: { team: { name: "asc" } } } },
+    include: {
+      memberships: { include: { team: true }, orderBy: { team: { name: "asc" } } },
+      _count: { select: { passkeys: true } },
+    },
     orderBy: { email: "asc" },
   });
   const waysOf = await waysIn(people.map(({ id }) => id));
-  return people.map(({ id, email, name, roles, memberships, disabledAt }) => ({
+  return people.map(({ id, email, name, roles, memberships, disabledAt, _count }) => ({
     ...{ id, email, name, roles },
     teams: memberships.map(({ team }) => team.name),
     teamIds: memberships.map(({ teamId }) => teamId),
     disabled: disabledAt !== null,
+    passkeys: _count.passkeys,
     ...waysOf(id),
   }));
 }

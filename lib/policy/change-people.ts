@@ -1,4 +1,5 @@
 import * as people from "@/lib/people/manage-people";
+import * as passkeys from "@/lib/people/passkeys";
 import { catchUpUnused } from "@/lib/proposals/catch-up-overdue";
 
 /** Inboxes and waiting agents then learn at once what the change has done to open proposals. */
@@ -15,6 +16,8 @@ function caughtUp<Input extends unknown[], Value>(
 export const addPerson = caughtUp(people.addPerson);
 export const updatePerson = caughtUp(people.updatePerson);
 export const disablePerson = caughtUp(people.disablePerson);
+export const removePasskey = caughtUp(passkeys.removePasskey);
+export const removeLostPasskeys = caughtUp(passkeys.removeLostPasskeys);
 
 export const enablePerson = caughtUp(async (...input: Parameters<typeof people.enablePerson>) => {
   // First, so that whatever their disabling voided is on record before they count again.

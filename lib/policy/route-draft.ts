@@ -16,6 +16,8 @@ import { saveRoute } from "./save-routes";
 export interface OpenedRoute extends Pick<OpenedRule, "version" | "disabled"> {
   /** It leaves out `enabled`, so that saving never undoes a disabling. */
   draft: RouteDefinition;
+  /** The key under which a tab keeps unsaved work. */
+  keptAs: string;
   choices: OpenedRule["choices"] & Record<"teams" | "reviewers", string[]>;
 }
 
@@ -43,10 +45,11 @@ export async function openRoute(viewer: Viewer, name?: string): Promise<OpenedRo
     teams: teams.map((team) => team.name),
     reviewers: reviewers.map(({ email }) => email).sort(),
   };
-  if (name === undefined) return { choices, version: 0, draft: { name: "", team: "" } };
+  const keptAs = `route ${viewer.id} ${name ?? ""}`;
+  if (name === undefined) return { choices, keptAs, version: 0, draft: { name: "", team: "" } };
   const route = await routeNamed(name);
   const { enabled, ...draft } = definitionOfRoute(route);
-  return { choices, draft, version: route.version, disabled: enabled === false };
+  return { choices, keptAs, draft, version: route.version, disabled: enabled === false };
 }
 
 export async function adviseOnRoute(

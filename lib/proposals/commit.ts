@@ -8,7 +8,7 @@ import { runtime } from "@/lib/platform/runtime";
 const changeable = (
   [
     ...["version", "status", "narrowed", "mode", "digest", "requirements", "audience", "approvals"],
-    ...["awaiting", "excused", "stuck", "escalatesAt", "assignments", "grantSeconds"],
+    ...["awaiting", "excused", "stuck", "escalatesAt", "assignments", "proofs", "grantSeconds"],
     ...["deadline", "grantExpiresAt", "attemptKey", "turn", "leaseSeconds", "redeemedAt"],
     ...["endedAt", "blockMarks", "blockUntil", "heldKey", "heldUntil", "incident", "recovery"],
   ] as const satisfies (keyof Proposal)[]

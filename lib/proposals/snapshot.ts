@@ -56,7 +56,9 @@ const snapshotQuery = `
     json_build_object(${surroundings},
       'person', (SELECT ${standing} FROM people u WHERE u.id = $3 AND u."disabledAt" IS NULL),
       'approvers', ARRAY(SELECT ${standing} FROM people u
-        WHERE u.id = ANY (p.approvals) AND u."disabledAt" IS NULL),
+        WHERE u.id = ANY (p.approvals) AND u."disabledAt" IS NULL
+          AND (COALESCE(p.proofs->>u.id::text, 'sign_in') = 'sign_in' OR EXISTS (SELECT FROM passkeys k
+            WHERE k."personId" = u.id AND k.id::text = p.proofs->>u.id::text))),
       'strikes', ${strikes('p."ruleId"')},
       'decidedBy', (SELECT u.name FROM decisions d JOIN people u ON u.id = d."personId"
         WHERE $3 IS NOT NULL AND d."proposalId" = p.id ORDER BY d.version DESC LIMIT 1),

@@ -2,12 +2,11 @@
 
 import { z } from "zod";
 import { action } from "@/app/_server/action";
+import { sessionToken } from "@/app/_server/viewer";
 import type { Role } from "@/lib/gate/authority";
 import { evidenceInput, revealEvidence, revealSecret, secretInput } from "@/lib/packet/reveal";
 import { explain, whyInput } from "@/lib/packet/why";
 import {
-  decide,
-  decisionInput,
   liftBlock,
   reconcile,
   reconcileInput,
@@ -20,9 +19,13 @@ import {
   reportIncident,
   reportRecovery,
 } from "@/lib/proposals/incidents";
+import { decideWithProof, steppedInput } from "@/lib/proposals/step-up";
 
 // An agent's owner may revoke. Who may give which decision is for the gate to say.
-export const decideAction = action({ role: ["reviewer", "owner"], input: decisionInput }, decide);
+export const decideAction = action(
+  { role: ["reviewer", "owner"], input: steppedInput },
+  async (viewer, input) => decideWithProof(viewer, await sessionToken(), input),
+);
 
 export const rejectManyAction = action({ role: "reviewer", input: rejectManyInput }, rejectMany);
 

@@ -11,6 +11,17 @@ import {
   passwordInput,
   rename,
 } from "@/lib/people/account";
+import { emailAddress } from "@/lib/people/manage-people";
+import {
+  addPasskey,
+  beginPasskey,
+  confirmedInput,
+  newPasskeyInput,
+  passkeyNameInput,
+  removalInput,
+  renamePasskey,
+} from "@/lib/people/passkeys";
+import { removeLostPasskeys, removePasskey } from "@/lib/policy/change-people";
 
 const anyone = [...roles];
 
@@ -24,4 +35,20 @@ export const changePasswordAction = action(
 export const endSessionsAction = action(
   { role: anyone, input: z.object({ id: z.uuid().optional() }) },
   async (viewer, { id }) => endOtherSessions(viewer, await sessionToken(), id),
+);
+
+export const beginPasskeyAction = action(
+  { role: anyone, input: confirmedInput },
+  async (viewer, input) => beginPasskey(viewer, await sessionToken(), input),
+);
+
+export const addPasskeyAction = action({ role: anyone, input: newPasskeyInput }, addPasskey);
+
+export const renamePasskeyAction = action({ role: anyone, input: passkeyNameInput }, renamePasskey);
+
+export const removePasskeyAction = action({ role: anyone, input: removalInput }, removePasskey);
+
+export const removeLostPasskeysAction = action(
+  { role: "admin", input: z.object({ email: emailAddress }) },
+  (viewer, { email }) => removeLostPasskeys(viewer, email),
 );

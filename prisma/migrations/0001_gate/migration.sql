@@ -80,6 +80,20 @@ CREATE TABLE "identities" (
     CONSTRAINT "identities_pkey" PRIMARY KEY ("issuer","subject")
 );
 
+CREATE TABLE "passkeys" (
+    "id" UUID NOT NULL,
+    "personId" UUID NOT NULL,
+    "name" TEXT NOT NULL,
+    "credentialId" TEXT NOT NULL,
+    "publicKey" TEXT NOT NULL,
+    "counter" BIGINT NOT NULL,
+    "transports" TEXT[],
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "usedAt" TIMESTAMPTZ(3),
+
+    CONSTRAINT "passkeys_pkey" PRIMARY KEY ("id")
+);
+
 CREATE TABLE "links" (
     "tokenHash" TEXT NOT NULL,
     "personId" UUID,
@@ -232,6 +246,7 @@ CREATE TABLE "proposals" (
     "escalatesAt" TIMESTAMPTZ(3),
     "assignments" JSONB NOT NULL,
     "approvals" UUID[],
+    "proofs" JSONB NOT NULL DEFAULT '{}',
     "grantSeconds" INTEGER,
     "deadline" TIMESTAMPTZ(3),
     "grantExpiresAt" TIMESTAMPTZ(3),
@@ -335,6 +350,10 @@ CREATE INDEX "sessions_personId_idx" ON "sessions"("personId");
 
 CREATE UNIQUE INDEX "identities_personId_issuer_key" ON "identities"("personId", "issuer");
 
+CREATE UNIQUE INDEX "passkeys_credentialId_key" ON "passkeys"("credentialId");
+
+CREATE INDEX "passkeys_personId_idx" ON "passkeys"("personId");
+
 CREATE UNIQUE INDEX "agents_name_key" ON "agents"("name");
 
 CREATE UNIQUE INDEX "agent_keys_tokenHash_key" ON "agent_keys"("tokenHash");
@@ -399,6 +418,8 @@ ALTER TABLE "sessions" ADD CONSTRAINT "sessions_personId_fkey" FOREIGN KEY ("per
 
 ALTER TABLE "identities" ADD CONSTRAINT "identities_personId_fkey" FOREIGN KEY ("personId") REFERENCES "people"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
+ALTER TABLE "passkeys" ADD CONSTRAINT "passkeys_personId_fkey" FOREIGN KEY ("personId") REFERENCES "people"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
 ALTER TABLE "links" ADD CONSTRAINT "links_personId_fkey" FOREIGN KEY ("personId") REFERENCES "people"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 ALTER TABLE "agents" ADD CONSTRAINT "agents_ownerPersonId_fkey" FOREIGN KEY ("ownerPersonId") REFERENCES "people"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
@@ -462,6 +483,8 @@ CREATE TRIGGER raises_authority BEFORE INSERT OR UPDATE OR DELETE ON "membership
 CREATE TRIGGER raises_authority BEFORE INSERT OR UPDATE OR DELETE ON "agents"
   FOR EACH STATEMENT EXECUTE FUNCTION raise_authority();
 CREATE TRIGGER raises_authority BEFORE INSERT OR UPDATE OR DELETE ON "agent_keys"
+  FOR EACH STATEMENT EXECUTE FUNCTION raise_authority();
+CREATE TRIGGER raises_authority BEFORE INSERT OR DELETE ON "passkeys"
   FOR EACH STATEMENT EXECUTE FUNCTION raise_authority();
 CREATE TRIGGER raises_authority BEFORE INSERT ON "action_types"
   FOR EACH STATEMENT EXECUTE FUNCTION raise_authority();
