@@ -9,6 +9,7 @@
 import { pauseAll } from "@/lib/agents/pause-all";
 import { passwordLink } from "@/lib/people/links";
 import { operator } from "@/lib/platform/audit";
+import { newPasskey, passkeyOf, withFreshSignIns } from "./access-passkeys";
 import { planted, type World } from "./access-world";
 import { password, unique } from "./fixtures";
 
@@ -151,6 +152,7 @@ export const table: Row[] = [
   row("setAccessAction", admin, (w) => w.newPerson({ roles: ["auditor"], teams: [] })),
   row("passwordLinkAction", admin, (w) => w.newPerson()).showing("/welcome?token="),
   row("disableAction", admin, (w) => w.newPerson()),
+  row("removeLostPasskeysAction", admin, (w) => w.newPerson()),
   row("enableAction", admin, (w) => w.newPerson()),
 
   // Single sign-on
@@ -178,4 +180,8 @@ export const table: Row[] = [
   row("renameAction", signedIn, { name: "Renamed" }),
   row("changePasswordAction", signedIn, { present: password, password }),
   row("endSessionsAction", signedIn, {}),
+  row("beginPasskeyAction", signedIn, withFreshSignIns).showing("challenge"),
+  row("addPasskeyAction, with the reviewer's ticket", reviewer, (w) => newPasskey(w.people.reviewer)),
+  row("renamePasskeyAction, of the reviewer's", reviewer, (w) => passkeyOf(w.people.reviewer)),
+  row("removePasskeyAction, of the reviewer's", reviewer, (w) => passkeyOf(w.people.reviewer)).showing("toSign"),
 ];

@@ -4,6 +4,7 @@ import { updatePerson } from "@/lib/people/manage-people";
 import { operator } from "@/lib/platform/audit";
 import { runtime } from "@/lib/platform/runtime";
 import { saveRoute } from "@/lib/policy/save-routes";
+import { countersign } from "./command";
 import {
   anAction,
   answer,
@@ -225,4 +226,17 @@ test("people rename and remove their passkeys, and an admin removes lost ones", 
   await button(admin, "Confirm removal").click();
   await expect(row).not.toContainText("passkey");
   await expect(packetOf(page)).toContainText("0 of 2 approved");
+});
+
+test("the operator removes lost passkeys", async ({ service, finance: { accounts, holder } }, {
+  outputDir,
+}) => {
+  const page = await holder(accounts[0]);
+  const settings = { DATABASE_URL: service.databaseUrl, COUNTERSIGN_DATA_DIR: outputDir };
+  await countersign(["user", "remove-passkeys", accounts[0].email], settings).printed(
+    /Removed every passkey/,
+  );
+  await page.reload();
+  await button(page, "Approve").click();
+  await expect(page.getByText("You have no passkey yet")).toBeVisible();
 });

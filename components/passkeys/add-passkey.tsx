@@ -43,10 +43,10 @@ export function AddPasskey({
         onSend={({ text }) => run(() => createPasskey(text("name")), added)}
       >
         <Input
-          label="New passkey"
+          label="New passkey’s name"
           name="name"
           className="flex-1"
-          placeholder="A name, such as Work laptop"
+          placeholder="Work laptop"
           autoComplete="off"
           maxLength={100}
           pattern=".*\S.*"

@@ -15,8 +15,8 @@ export function PasskeyRow({ id, name, addedAt, usedAt }: PasskeySummary): React
   const { open, close, opener } = usePanels<"rename" | "remove">();
   return (
     <li aria-label={name} className="grid grid-cols-1 gap-2 px-4 py-2.5">
-      <div className="flex flex-wrap items-center gap-2">
-        <div className="min-w-0 grow basis-56">
+      <div className="flex items-center gap-2">
+        <div className="min-w-0 flex-1">
           <p className="font-medium">
             <Text>{name}</Text>
           </p>

@@ -16,7 +16,7 @@ export function Passkeys({
   packetId?: string;
 }): ReactNode {
   return (
-    <Part title="Passkeys" lead="They confirm your approvals where a route asks for step-up.">
+    <Part title="Passkeys" lead="They confirm approvals that take step-up.">
       {passkeys.length > 0 && (
         <ul aria-label="Passkeys" className="divide-y rounded-xl border">
           {passkeys.map((passkey) => (

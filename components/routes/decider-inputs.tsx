@@ -100,7 +100,7 @@ export function DeciderInputs({ choices, ...draft }: Props): ReactNode {
       <div className="grid grid-cols-1 gap-3 sm:grid-cols-2">
         <DurationInput
           label="Remind every"
-          hint="Those whose approval is awaited. Empty for no reminders."
+          hint="Empty: no reminders."
           {...keyOf(draft, "remindEvery")}
         />
       </div>
