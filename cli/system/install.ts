@@ -10,8 +10,11 @@ import { runProgram } from "./run-program";
 export interface Software<Found> {
   name: string;
   find: () => Promise<Found | undefined>;
-  /** A dependency as Debian writes it, so that apt declines a version that is too old. */
-  apt: string;
+  /**
+   * A dependency as Debian writes it, so that apt declines a version that is too old. Or packages
+   * to unpack into a folder, where installing them would start a server.
+   */
+  apt: string | { unpack: string[]; into: string };
   brew: string[];
   conda?: { spec: string; prefix: string };
 }
@@ -55,11 +58,12 @@ function waysToInstall(software: Software<unknown>): Command[][] {
 }
 
 function withApt({ apt }: Software<unknown>): Command[] {
-  const commands: Command[] = [
-    ["apt-get", "update"],
-    ["apt-get", "satisfy", "-y", apt],
-  ];
-  return isRoot() ? commands : commands.map((command) => ["sudo", ...command]);
+  const asRoot = (...command: Command): Command => (isRoot() ? command : ["sudo", ...command]);
+  const update = asRoot("apt-get", "update");
+  if (typeof apt === "string") return [update, asRoot("apt-get", "satisfy", "-y", apt)];
+  const unpack =
+    'mkdir -p "$0" && cd "$0" && apt-get download "$@" && for p in *.deb; do dpkg -x "$p" .; done';
+  return [update, ["sh", "-c", unpack, apt.into, ...apt.unpack]];
 }
 
 function withBrew({ brew }: Software<unknown>): Command[] {
