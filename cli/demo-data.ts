@@ -7,11 +7,14 @@ import type { Role } from "@/lib/gate/authority";
 import { addPerson } from "@/lib/people/manage-people";
 import { findViewer } from "@/lib/people/standing";
 import { operator } from "@/lib/platform/audit";
+import { saveRoute } from "@/lib/policy/save-routes";
 import { playHistory } from "./demo-history/play";
 
 const owner = "reviewer@example.com";
-const people: { email: string; name: string; roles: Role[] }[] = [
-  { email: owner, name: "Demo reviewer", roles: ["reviewer", "owner"] },
+const team = "security";
+const people: { email: string; name: string; roles: Role[]; teams?: string[] }[] = [
+  { email: owner, name: "Demo reviewer", roles: ["reviewer", "owner"], teams: [team] },
+  { email: "second@example.com", name: "Second reviewer", roles: ["reviewer"], teams: [team] },
   { email: "auditor@example.com", name: "Demo auditor", roles: ["auditor"] },
   { email: "admin@example.com", name: "Demo admin", roles: ["admin", "owner"] },
 ];
@@ -29,5 +32,9 @@ export async function addDemoData(signal?: AbortSignal): Promise<Record<string, 
   const reviewer = await findViewer({ email: owner });
   if (!reviewer) throw new Error("The demo's reviewer was not added.");
   await playHistory(reviewer, keys, signal);
+  // Only now, since one reviewer decided all of that month.
+  const route = { name: "access-takes-two", type: "access.grant", team, approvals: 2 };
+  const saved = await saveRoute(operator, route);
+  if ("mistakes" in saved) throw new Error(saved.mistakes.map((one) => one.message).join(" "));
   return keys;
 }

@@ -2,7 +2,9 @@ import { shopClient } from "@/examples/shop/client";
 import { countersign, freePort } from "./command";
 import { answer, button, expect, packetOf, test } from "./fixtures";
 
-test("in the demo, an approved refund happens once and a rejected one never", async ({ page }) => {
+test("in the demo, an approved refund runs, a rejected one does not, and access takes two", async ({
+  page,
+}) => {
   const demo = countersign(["demo"], { PORT: await freePort() });
   try {
     await page.goto(await demo.printed(/http:\/\/localhost:\d+/));
@@ -27,6 +29,24 @@ test("in the demo, an approved refund happens once and a rejected one never", as
     await answer(page, "Reject", () => page.getByLabel("Reason").fill("That is not their card."));
     await demo.printed(/Order 1288: rejected.*That is not their card/);
     expect(await shop.refunds()).toHaveLength(2);
+
+    const access = page
+      .getByRole("region", { name: "Inbox" })
+      .getByRole("link", { name: /contractor-17/ });
+    const scopes = async () => (await shop.records("accounts")).get("contractor-17").access.scopes;
+    await access.click();
+    await expect(packetOf(page)).toContainText(
+      "Asked of security, under the route access-takes-two",
+    );
+    await answer(page, "Approve");
+    await button(page, "Sign out").click();
+    await button(page, /^Second reviewer/).click();
+    await expect(access).toContainText("1 of 2 approved");
+    expect(await scopes()).not.toContain("refunds:write");
+    await access.click();
+    await answer(page, "Approve");
+    await demo.printed(/Access: succeeded/);
+    expect(await scopes()).toContain("refunds:write");
 
     await button(page, "Sign out").click();
     await button(page, /^Demo auditor/).click();

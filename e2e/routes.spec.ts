@@ -310,3 +310,67 @@ test("admins change routes, owners and auditors read them, and reviewers do neit
   await button(admin, "Save").click();
   await expect(rowOf(admin, name)).toContainText("Ask one person");
 });
+
+test("two routes at once each need people of their own, even if someone is in both teams", async ({
+  browserOf,
+  agent,
+  finance: { team, name, members, route, propose },
+}) => {
+  const [legal, contracts] = [unique("legal"), unique("contracts")];
+  const inBoth = await newAccount(["reviewer"], [team, legal]);
+  await route({ approvals: 1 });
+  await route({ name: contracts, team: legal, approvals: 1 });
+  const shared = await propose();
+
+  const both = await at(shared.url, browserOf(inBoth));
+  await expect(whoDecides(both)).toContainText(`Asked of ${team}, under the route ${name}`);
+  await expect(whoDecides(both)).toContainText(`Asked of ${legal}, under the route ${contracts}`);
+  await answer(both, "Approve");
+  await expect(both.getByText("It waits for 1 other person.")).toBeVisible();
+  expect((await agent.redeem(shared)).body.code).toBe("not_granted");
+  const first = await at(shared.url, browserOf(members[0]));
+  await answer(first, "Approve");
+  expect((await agent.redeem(shared)).status).toBe(200);
+
+  // More people from one team do not stand in for the other.
+  const short = await propose();
+  await first.goto(short.url);
+  await answer(first, "Approve");
+  const second = await at(short.url, browserOf(members[1]));
+  await expect(whoDecides(second)).toContainText(`Approved by ${members[0].name}`);
+  await expect(button(second, "Approve")).toBeDisabled();
+  expect((await agent.redeem(short)).body.code).toBe("not_granted");
+  await both.goto(short.url);
+  await answer(both, "Approve");
+  expect((await agent.redeem(short)).status).toBe(200);
+});
+
+test("the person acted for decides, and neither a colleague nor the agent's owner can", async ({
+  browserOf,
+  agent,
+  reviewer,
+  finance: { name, type, members, route },
+}) => {
+  await route({ team: undefined, approvals: 1, actedFor: true });
+  const proposeFor = (onBehalfOf: string) =>
+    agent.propose({ action: { ...anAction({ amount: "900" }, type), onBehalfOf } });
+  const proposal = await proposeFor(members[0].email);
+
+  const colleague = await at(proposal.url, browserOf(members[1]));
+  await expect(colleague.getByText("is not yours to see")).toBeVisible();
+  await reviewer.goto(proposal.url);
+  await expect(reviewer.getByText("You can read this, but not decide it")).toBeVisible();
+
+  const person = await browserOf(members[0]);
+  await person.getByRole("link", { name: proposal.action.target.id }).click();
+  await expect(whoDecides(person)).toContainText(`${members[0].name}, under the route ${name}`);
+  await answer(person, "Approve");
+  expect((await agent.redeem(proposal)).status).toBe(200);
+
+  // A name that is no reviewer's does not fall back to the owner.
+  const unclaimed = await proposeFor("stranger@example.com");
+  await reviewer.goto(unclaimed.url);
+  await expect(packetOf(reviewer)).toContainText("Nobody can");
+  await expect(button(reviewer, "Approve")).toHaveCount(0);
+  await agent.call("POST", `/proposals/${unclaimed.id}/withdraw`);
+});

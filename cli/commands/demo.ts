@@ -37,6 +37,7 @@ The demo is running. Open this link and choose Demo reviewer:
 
 The rules and the past month's history are sample data. The agents below are live:
 the rule small-refunds lets order 1315 through, and the rest wait for you.
+Access for contractor-17 takes two people: approve it, then sign in as Second reviewer.
 The shop's ledger is at ${shopUrl}
 Ctrl-C stops the demo and removes its data.
 `);
