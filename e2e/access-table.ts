@@ -149,6 +149,7 @@ export const table: Row[] = [
   // People
   row("GET /settings/people", ["admin", "auditor"]).showing("elsewhere"),
   row("inviteAction", admin, () => ({ email: `${unique("new")}@example.com`, roles: ["owner"], teams: [] })),
+  row("forecastAccessAction", admin, (w) => ({ ...w.people.reviewer, roles: [] })).showing("the-agent"),
   row("setAccessAction", admin, (w) => w.newPerson({ roles: ["auditor"], teams: [] })),
   row("passwordLinkAction", admin, (w) => w.newPerson()).showing("/welcome?token="),
   row("disableAction", admin, (w) => w.newPerson()),

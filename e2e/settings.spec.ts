@@ -6,6 +6,7 @@ import { operator } from "@/lib/platform/audit";
 import { rawAgent } from "@/test/raw-agent";
 import {
   anAction,
+  answer,
   barriersOn,
   button,
   expect,
@@ -210,3 +211,29 @@ for (const [colorScheme, width] of [
     }
   });
 }
+
+test("taking away a role says first what it would void and leave behind", async ({
+  browserOf,
+  account,
+  reviewer,
+  agent,
+}) => {
+  const proposal = await agent.propose({ action: anAction() });
+  await reviewer.goto(proposal.url);
+  await answer(reviewer, "Approve");
+  const admin = await browserOf(await newAccount(["admin"]));
+  await admin.goto("/settings/people");
+  await rowOf(admin, account.email).getByRole("button", { name: "Edit" }).click();
+  const form = admin.getByRole("form", { name: "Save roles and teams" });
+
+  await form.getByRole("checkbox", { name: /^auditor/ }).check();
+  await expect(form).toContainText("This voids no approval");
+  await form.getByRole("checkbox", { name: /^reviewer/ }).uncheck();
+  await expect(form).toContainText("This would void 1 unused approval of theirs");
+  await expect(form).toContainText(`This agent has no owner who can review:${agent.name}`);
+  expect(await barriersOn(admin)).toEqual([]);
+  expect((await agent.get(proposal)).status).toBe("approved");
+  await button(admin, "Save roles and teams").click();
+  await expect(form).toBeHidden();
+  expect((await agent.get(proposal)).status).toBe("revoked");
+});

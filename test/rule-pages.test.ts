@@ -131,10 +131,15 @@ describe("the list", () => {
   test("a rule says so when its agent has changed hands", async ({ reviewer, agent }) => {
     await writeRule({ agent: "support" }, reviewer);
     expect((await summaryOf(reviewer)).lostAgents).toEqual([]);
+    expect((await alertsFor(reviewer)).count).toBe(0);
     const owner = (await newPerson("other", ["owner", "reviewer"])).email;
     await setAgentOwner(operator, { name: "support", owner });
     expect((await agent.propose()).status).toBe("pending");
     expect((await summaryOf(reviewer)).lostAgents).toEqual(["support"]);
+    expect(await alertsFor(reviewer)).toMatchObject({
+      count: 1,
+      first: { name: "routine", why: "its owner does not own support" },
+    });
   });
 
   test("a thousand rules are searched, in as few queries as two", async ({

@@ -5,6 +5,7 @@ import { Choice, Choices, Input } from "../ui/field";
 import type { Typed } from "../ui/form";
 import { Tag } from "../ui/tag";
 import { Text } from "../ui/text";
+import { AccessForecast } from "./access-forecast";
 
 const duties: Record<Role, string> = {
   reviewer: "decides what is routed to them",
@@ -32,9 +33,10 @@ export function AccessInputs({
   held,
 }: {
   teams: string[];
-  held: { roles: Role[]; teams: string[] };
+  /** With an email, these are someone's present ones, and what a change would do is shown. */
+  held: { roles: Role[]; teams: string[]; email?: string };
 }): ReactNode {
-  return (
+  const inputs = (
     <div className="grid grid-cols-1 gap-4 lg:grid-cols-2">
       <Choices legend="Roles">
         {roles.map((role) => (
@@ -70,6 +72,7 @@ export function AccessInputs({
       </div>
     </div>
   );
+  return held.email ? <AccessForecast email={held.email}>{inputs}</AccessForecast> : inputs;
 }
 
 export function accessIn({ list }: Typed): { roles: string[]; teams: string[] } {

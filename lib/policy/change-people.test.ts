@@ -1,6 +1,6 @@
 import { expect } from "vitest";
 import * as uncaught from "@/lib/people/manage-people";
-import { activePeople } from "@/lib/people/standing";
+import { activePeople, findViewer } from "@/lib/people/standing";
 import { operator } from "@/lib/platform/audit";
 import {
   describeType,
@@ -12,7 +12,7 @@ import {
   writeRule,
 } from "@/test/fixtures";
 import { disablePerson, enablePerson, updatePerson } from "./change-people";
-import { peopleWithLooseEnds } from "./loose-ends";
+import { forecastAccess, peopleWithLooseEnds } from "./loose-ends";
 
 const removals = Object.entries({
   disabling: (actor, { email }) => disablePerson(actor, email),
@@ -109,6 +109,47 @@ test("what cannot do without a person is listed, before and after they are disab
   expect(await listed()).toEqual(expected);
   await disablePerson(operator, email);
   expect(await listed()).toEqual(expected);
+});
+
+test("leaving a team is forecast: only the approvals and the things that rest on it", async ({
+  agent,
+  reviewer,
+}) => {
+  const { email, roles } = reviewer;
+  await updatePerson(operator, { email, teams: ["finance", "ops"] });
+  const colleague = await newPerson("colleague", ["reviewer", "owner"], ["finance"]);
+  const payouts = await newAgent("payouts", "finance");
+  await writeRule({ agent: "payouts", type: "report.read" }, await findViewer({ email }));
+  await writeRoute({ agent: "payouts", team: "finance", approvals: 2 });
+  await writeRoute({ name: "hopeless", type: "other", team: "finance", approvals: 5 });
+  const proposeTo = (to, id) =>
+    to.propose({ action: { type: "pay", target: { type: "order", id }, params: {} } });
+  const [own, half, whole] = [
+    await proposeTo(agent, "1"),
+    await proposeTo(payouts, "2"),
+    await proposeTo(payouts, "3"),
+  ];
+  for (const proposal of [own, half, whole]) await reviewer.approve(proposal);
+  await colleague.approve(whole);
+  const keeping = (teams: string[]) => forecastAccess(operator, { email, roles, teams });
+
+  expect(await keeping(["finance"])).toEqual({ voided: 0, looseEnds: [] });
+  expect(await keeping(["ops"])).toEqual({
+    voided: 2,
+    looseEnds: [
+      { kind: "rule", name: "routine", why: "allows nothing for payouts" },
+      { kind: "route", name: "large", why: expect.stringContaining("fewer than the 2") },
+    ],
+  });
+
+  await updatePerson(operator, { email, teams: ["ops"] });
+  expect(
+    await sql("SELECT status, cardinality(approvals) FROM proposals ORDER BY id"),
+  ).toMatchObject([
+    { status: "approved" },
+    { status: "pending", cardinality: 0 },
+    { status: "revoked" },
+  ]);
 });
 
 test("each change is recorded with who made it, and with before and after", async ({

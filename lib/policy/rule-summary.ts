@@ -2,11 +2,11 @@ import Big from "big.js";
 import { mayEdit } from "@/lib/action-types/owners";
 import type { Definition } from "@/lib/gate/action-type";
 import type { Spent } from "@/lib/gate/budget";
-import { answersFor, listOf, reviewDateOf, type Budget, type Rule } from "@/lib/gate/rule";
+import { listOf, reviewDateOf, type Budget, type Rule } from "@/lib/gate/rule";
 import { describeAmount, describeBudget, describeLapse, describeRule } from "@/lib/gate/rule-words";
 import { namesOf } from "@/lib/people/names";
 import { catchUpOverdue } from "@/lib/proposals/catch-up-overdue";
-import { reaches, type Catalogue } from "@/lib/rules/catalogue";
+import type { Catalogue } from "@/lib/rules/catalogue";
 import type { Health } from "@/lib/rules/health";
 import { usageOf } from "@/lib/rules/usage";
 
@@ -42,16 +42,15 @@ export async function summarise(catalogue: Catalogue, shown: Health[]): Promise<
     usageOf(rules),
     namesOf(rules.map(({ ownerId }) => ownerId)),
   ]);
-  return shown.map(({ rule, strikes, state, group }) => {
+  return shown.map(({ rule, strikes, state, lostAgents, group }) => {
     const { name, effect, version, expires } = rule;
     const { uses = 0, spent = [] } = usage.get(rule.id) ?? {};
     const type = catalogue.typeOf(rule);
     const isInForce = state === "live" || state === "due";
     return {
-      ...{ name, effect, version, state, group, uses },
+      ...{ name, effect, version, state, lostAgents, group, uses },
       sentence: describeRule(rule, type),
       lapse: isInForce ? undefined : describeLapse(state, rule, strikes),
-      lostAgents: isInForce ? lostAgentsOf(rule, catalogue) : [],
       owner: names.get(rule.ownerId ?? ""),
       gauges: listOf(rule.budget).flatMap((budget, index) =>
         gaugesOf(budget, budget.each ? undefined : spent[index], rule, type),
@@ -61,14 +60,6 @@ export async function summarise(catalogue: Catalogue, shown: Health[]): Promise<
       editable: mayEdit(catalogue.viewer, rule.ownerId),
     };
   });
-}
-
-function lostAgentsOf(rule: Rule, { agents }: Catalogue): string[] {
-  return agents
-    .filter(
-      (agent) => rule.effect === "allow" && reaches(rule, agent.name) && !answersFor(rule, agent),
-    )
-    .map(({ name }) => name);
 }
 
 function gaugesOf(budget: Budget, spent: Spent | undefined, rule: Rule, type: Definition): Gauge[] {

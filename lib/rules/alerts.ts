@@ -19,10 +19,9 @@ export function answersForRule(person: Standing, { keepers }: Rule): boolean {
     : person.roles.includes("admin");
 }
 
-export function whyAiling({ rule, state, strikes }: Health): string {
-  return state === "due" || state === "live"
-    ? "its review is due"
-    : describeLapse(state, rule, strikes);
+export function whyAiling({ rule, state, strikes, lostAgents }: Health): string {
+  if (state === "live") return `its owner does not own ${lostAgents.join(", ")}`;
+  return state === "due" ? "its review is due" : describeLapse(state, rule, strikes);
 }
 
 /** Every page asks this, so it reads little. */

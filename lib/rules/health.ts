@@ -1,5 +1,7 @@
+import type { AgentStanding } from "@/lib/gate/authority";
 import { day, later, secondsIn } from "@/lib/gate/clocks";
 import {
+  answersFor,
   defaultReview,
   lapseOf,
   noStrikes,
@@ -10,6 +12,7 @@ import {
 } from "@/lib/gate/rule";
 import { databaseTime } from "@/lib/platform/audit";
 import { runtime } from "@/lib/platform/runtime";
+import { reaches } from "./catalogue";
 
 /** A rule that is `due` still allows, but not for long unless it is reviewed. */
 export type State = Lapse | "due" | "live";
@@ -18,6 +21,8 @@ export interface Health {
   rule: Rule;
   strikes: Strikes;
   state: State;
+  /** Agents for which it allows nothing, because its owner does not own them any more. */
+  lostAgents: string[];
   group: "attention" | "inForce" | "retired";
 }
 
@@ -38,29 +43,46 @@ function isDue(rule: Rule, now: Date): boolean {
   );
 }
 
-function healthAt(now: Date, rule: Rule, strikes: Strikes): Health {
-  const state = lapseOf(rule, strikes, now) ?? (isDue(rule, now) ? "due" : "live");
+type Owned = Pick<AgentStanding, "name" | "owner">;
+
+export function lostAgentsOf(rule: Rule, agents: Owned[]): string[] {
+  if (rule.effect !== "allow") return [];
+  return agents
+    .filter((agent) => reaches(rule, agent.name) && !answersFor(rule, agent))
+    .map(({ name }) => name);
+}
+
+function healthAt(now: Date, rule: Rule, strikes: Strikes, agents: Owned[]): Health {
+  const lapse = lapseOf(rule, strikes, now);
+  const state = lapse ?? (isDue(rule, now) ? "due" : "live");
+  const lostAgents = lapse ? [] : lostAgentsOf(rule, agents);
   // A rule that was only ever meant for an hour is no news an hour after its end.
   const term = (expiryOf(rule) - rule.reviewedAt.getTime()) / 1000;
   const newsSeconds = Math.max(0, Math.min(justExpiredSeconds, term));
   const isRetired = state === "disabled" || expiryOf(rule) < later(now, -newsSeconds).getTime();
-  const group = isRetired ? "retired" : state === "live" ? "inForce" : "attention";
-  return { rule, strikes, state, group };
+  const isWell = state === "live" && lostAgents.length === 0;
+  const group = isRetired ? "retired" : isWell ? "inForce" : "attention";
+  return { rule, strikes, state, lostAgents, group };
 }
 
 /** How each of these rules stands by the database's clock, the most pressing first. */
 export async function healthOf(rules: Rule[]): Promise<Health[]> {
   if (rules.length === 0) return [];
   const some = { gt: 0 };
-  const [now, struck] = await Promise.all([
+  const [now, struck, rows] = await Promise.all([
     databaseTime(),
     runtime().db.rule.findMany({
       where: { OR: [{ failures: some }, { unknown: some }, { incidents: some }] },
       select: { id: true, failures: true, unknown: true, incidents: true },
     }),
+    runtime().db.agent.findMany({
+      select: { name: true, ownerPersonId: true, ownerTeamId: true },
+      orderBy: { name: "asc" },
+    }),
   ]);
+  const agents = rows.map((row) => ({ ...row, owner: row.ownerPersonId ?? row.ownerTeamId ?? "" }));
   const strikes = new Map(struck.map(({ id, ...counts }) => [id, counts]));
   return rules
-    .map((rule) => healthAt(now, rule, strikes.get(rule.id) ?? noStrikes))
+    .map((rule) => healthAt(now, rule, strikes.get(rule.id) ?? noStrikes, agents))
     .sort((a, b) => urgency.indexOf(a.state) - urgency.indexOf(b.state));
 }

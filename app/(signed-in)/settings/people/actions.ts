@@ -6,6 +6,7 @@ import { passwordLink } from "@/lib/people/links";
 import { emailAddress } from "@/lib/people/manage-people";
 import { passwordsAreOn } from "@/lib/people/password-switch";
 import { addPerson, disablePerson, enablePerson, updatePerson } from "@/lib/policy/change-people";
+import { forecastAccess } from "@/lib/policy/loose-ends";
 
 const person = z.object({ email: emailAddress });
 const access = person.extend({ roles: z.array(z.string()), teams: z.array(z.string()) });
@@ -15,6 +16,8 @@ export const inviteAction = action({ role: "admin", input: access }, async (view
   const url = (await passwordsAreOn()) ? await passwordLink(viewer, input.email) : undefined;
   return { email: input.email, url };
 });
+
+export const forecastAccessAction = action({ role: "admin", input: access }, forecastAccess);
 
 export const setAccessAction = action({ role: "admin", input: access }, updatePerson);
 
