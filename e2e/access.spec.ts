@@ -13,19 +13,21 @@ const test = base.extend<
   credentialsOf: [
     async ({ calls, world: { people, keys } }, use) => {
       const { db } = runtime();
-      const cookies = {};
+      const held: Record<string, { id: string; cookie: string }> = {};
       async function credentialsOf(caller: Caller) {
         if (caller in keys) return { authorization: `Bearer ${keys[caller]}` };
         if (!(caller in people)) return {};
         const { id: personId, email } = people[caller];
         // The first time, and after a row has signed them out.
-        if ((await db.session.count({ where: { personId } })) === 0) {
+        if (!held[caller] || (await db.session.count({ where: { id: held[caller].id } })) === 0) {
           const { headers } = await calls.get("signInAction")!({}, { email, password });
           const pairs = headers.getSetCookie().map((cookie) => cookie.split(";")[0]);
-          cookies[caller] = pairs.join("; ");
-          expect(cookies[caller]).toContain("session-token=");
+          const newest = { where: { personId }, orderBy: { createdAt: "desc" } } as const;
+          const { id } = await db.session.findFirstOrThrow(newest);
+          held[caller] = { id, cookie: pairs.join("; ") };
+          expect(held[caller].cookie).toContain("session-token=");
         }
-        return { cookie: cookies[caller] };
+        return { cookie: held[caller].cookie };
       }
       // The session stays, as when a sign-in races the disabling, so only the account refuses.
       await credentialsOf("disabled");
