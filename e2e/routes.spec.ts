@@ -338,7 +338,7 @@ test("two routes at once each need people of their own, even if someone is in bo
   await answer(first, "Approve");
   const second = await at(short.url, browserOf(members[1]));
   await expect(whoDecides(second)).toContainText(`Approved by ${members[0].name}`);
-  await expect(button(second, "Approve")).toBeDisabled();
+  await answer(second, "Approve");
   expect((await agent.redeem(short)).body.code).toBe("not_granted");
   await both.goto(short.url);
   await answer(both, "Approve");
