@@ -28,7 +28,7 @@ export async function startService(databaseUrl: string, settings = {}) {
     ...{ PORT: port, DATABASE_URL: databaseUrl, COUNTERSIGN_DATA_DIR: folder },
     ...{ COUNTERSIGN_SECRET: secret, COUNTERSIGN_ALLOW_PRIVATE: "127.0.0.1", ...settings },
   });
-  await process.printed(/https?:\/\/localhost/);
+  await process.printed(/https?:\/\/(localhost|127\.0\.0\.1)/);
   return {
     ...process,
     port,

@@ -79,7 +79,7 @@ test("an invited person joins by a link that works once, and their words stay te
   await row.getByLabel(/^auditor/).check();
   await press(row, "Save roles and teams");
   await expect(row.getByRole("form")).toBeHidden();
-  await expect(row).toContainText(`${markup}${email}reviewerauditorteam ${markup}`);
+  await expect(row).toContainText(`${markup}password${email}reviewerauditorteam ${markup}`);
   await expect(page.locator("main img")).toHaveCount(0);
 
   await press(row, "Reset password");
@@ -150,7 +150,7 @@ test("an auditor reads the people, and a reviewer is shown none", async ({
   await reviewer.goto("/settings/people");
   await expect(reviewer.getByText("People are managed by admins")).toBeVisible();
   await expect(reviewer.getByRole("navigation", { name: "Settings" }).getByRole("link")).toHaveText(
-    ["Account", "Routes"],
+    ["Account", "Notifications", "Routes"],
   );
   expect(await reviewer.content()).not.toContain(auditor.email);
 });

@@ -5,7 +5,7 @@ import { findViewer } from "@/lib/people/standing";
 import { operator } from "@/lib/platform/audit";
 import { runtime } from "@/lib/platform/runtime";
 import { startProvider } from "@/test/identity-provider";
-import { countersign } from "./command";
+import { countersign, freePort } from "./command";
 import {
   anAction,
   answer,
@@ -17,6 +17,7 @@ import {
   newAccount,
   packetOf,
   signIn,
+  startService,
   unique,
 } from "./fixtures";
 
@@ -231,4 +232,22 @@ test("a refusal there, a wrong secret, a stray answer and an outage are each exp
   expect(await sessionsOf(account.email)).toEqual([]);
   await fillSignIn(page, account.email);
   await isSignedIn(page);
+});
+
+test("it works where the public address is 127.0.0.1", async ({ page, service, account }) => {
+  const port = await freePort();
+  const url = `http://127.0.0.1:${port}`;
+  const node = await startService(service.databaseUrl, { PORT: port, COUNTERSIGN_URL: url });
+  const provider = await startProvider(`${url}/api/auth/callback/sso`);
+  try {
+    await saveProvider(operator, provider.settings);
+    provider.accounts.set("one", verified(account.email));
+    await page.goto(`${url}/agents`);
+    await signOn(page, "one");
+    await expect(page).toHaveURL(`${url}/agents`);
+  } finally {
+    provider.stop();
+    await node.stop();
+    await removeProvider(operator);
+  }
 });

@@ -64,7 +64,10 @@ async function exchange(request: NextRequest, visit: Visit): Promise<Response> {
   const { handlers } = NextAuth({
     ...authConfig(),
     providers: [oidc],
+    // Next.js turns 127.0.0.1 in a request's address into localhost. These two keep the public one.
+    redirectProxyUrl: ownUrl("/api/auth").href,
     callbacks: {
+      redirect: ({ url }) => ownUrl(url).href,
       async jwt({ account, profile = {} }) {
         const assertion = assertionOf(provider, decodeJwt(account?.id_token ?? ""), profile);
         return { sub: await signInWithProvider(assertion, visit) };
