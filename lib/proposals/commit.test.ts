@@ -88,7 +88,7 @@ test("the database refuses to change or remove decisions and events", async ({
     for (const statement of [
       `UPDATE ${table} SET at = now()`,
       `DELETE FROM ${table}`,
-      `TRUNCATE ${table}`,
+      `TRUNCATE ${table} CASCADE`,
     ]) {
       await expect(sql(statement)).rejects.toThrow("append-only");
     }
