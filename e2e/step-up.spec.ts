@@ -145,7 +145,7 @@ test("a prompt that fails loses nothing typed, and rejecting asks for no passkey
   expect((await agent.get(proposal)).status).toBe("rejected");
 });
 
-test("someone with no passkey signs in again, adds one, and is brought back", async ({
+test("someone with no passkey signs in again, adds one, and is brought back to what they typed", async ({
   browserOf,
   finance: { accounts, proposal },
 }) => {
@@ -153,16 +153,24 @@ test("someone with no passkey signs in again, adds one, and is brought back", as
   await plugIn(page);
   await ageSignIn(accounts[0]);
   await page.goto(proposal.url);
-  await button(page, "Approve").click();
+  const typed = [
+    [page.getByRole("textbox", { name: "amount" }), "400"],
+    [page.getByLabel("Note (optional)"), "Checked with the bank"],
+  ];
+  await button(page, "Narrow").click();
+  for (const [field, text] of typed) await field.fill(text);
+  await page.getByLabel("Usable for").selectOption("300");
   await button(page, /^Confirm/).click();
   await expect(page.getByText("This takes a passkey, and you have none.")).toBeVisible();
   await page.getByRole("link", { name: "add a passkey" }).click();
   await signInAgain(page);
   await addPasskey(page);
   await expect(page).toHaveURL(proposal.url);
-  await answer(page, "Approve", () =>
-    expect(page.getByText("asks for your passkey")).toBeVisible(),
-  );
+  await answer(page, "Narrow", async () => {
+    await expect(page.getByText("asks for your passkey")).toBeVisible();
+    for (const [field, text] of typed) await expect(field).toHaveValue(text);
+    await expect(page.getByLabel("Usable for")).toHaveValue("300");
+  });
   await expect(packetOf(page)).toContainText("with a passkey");
 });
 

@@ -13,6 +13,7 @@ import { Panel, type PanelProps } from "./panel";
 import { StepUp } from "./step-up";
 import type { Subject } from "./subject";
 import { lackingAfter, Tally, type Consent } from "./tally";
+import { useDetour, type Unsent } from "./use-detour";
 import { decisionWords } from "./words";
 
 const windows = [300, 900, 3600, 4 * 3600, 24 * 3600];
@@ -25,14 +26,26 @@ export function typedTerms(
 }
 
 /** What every grant has: a window, and perhaps a note. */
-export function Terms({ kind, subject }: { kind: Consent; subject: Subject }): ReactNode {
+export function Terms({
+  kind,
+  subject,
+  unsent,
+}: {
+  kind: Consent;
+  subject: Subject;
+  unsent?: Unsent;
+}): ReactNode {
   const { grantSeconds, mode, narrowed } = subject;
   // The agent gets the note of whoever completes a grant that is less than it asked for.
   const isLess = kind !== "approve" || narrowed || mode !== "live";
   const told = isLess && lackingAfter(kind, subject) === 0;
   return (
     <div className="grid gap-3 @xl:grid-cols-[10rem_1fr]">
-      <Select label="Usable for" name="grantSeconds" defaultValue={grantSeconds}>
+      <Select
+        label="Usable for"
+        name="grantSeconds"
+        defaultValue={unsent?.grantSeconds ?? grantSeconds}
+      >
         {[...new Set([...windows, grantSeconds])]
           .sort((a, b) => a - b)
           .map((seconds) => (
@@ -44,6 +57,7 @@ export function Terms({ kind, subject }: { kind: Consent; subject: Subject }): R
       <Input
         label="Note (optional)"
         name="note"
+        defaultValue={unsent?.note}
         autoComplete="off"
         maxLength={4000}
         hint={`${told ? "The agent is told" : "For the record"}. A note is never a condition, and nothing enforces it.`}
@@ -123,18 +137,19 @@ function GrantPanel({
   ...props
 }: PanelProps & { kind: Exclude<Consent, "narrow">; mode?: Mode }): ReactNode {
   const { subject } = props;
+  const { unsent, keep, onClose } = useDetour(kind, props);
   return (
     <Panel
-      {...props}
+      {...{ subject, onClose }}
       words={decisionWords[kind]}
       send={(typed) =>
         withPasskey((passkey) => decideAction({ kind, passkey, ...typedTerms(subject, typed) }))
       }
     >
-      <StepUp {...{ kind, subject }} />
+      <StepUp {...{ kind, subject }} onLeave={keep} />
       <Tally {...{ kind, subject }} />
       <GrantEffect {...{ subject, mode }} />
-      <Terms {...{ kind, subject }} />
+      <Terms {...{ kind, subject, unsent }} />
     </Panel>
   );
 }

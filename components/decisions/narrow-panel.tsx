@@ -26,22 +26,32 @@ import { ItemPicker, type Unticked } from "./item-picker";
 import { Panel, type PanelProps } from "./panel";
 import { StepUp } from "./step-up";
 import { Tally } from "./tally";
+import { useDetour } from "./use-detour";
 import { decisionWords } from "./words";
 
 const none: Unticked = new Set();
 
+const mapValues = <From, To>(
+  all: Record<string, From>,
+  map: (one: From) => To,
+): Record<string, To> =>
+  Object.fromEntries(Object.entries(all).map(([key, one]) => [key, map(one)]));
+
 export function NarrowPanel(props: PanelProps): ReactNode {
   const { sheet } = props.subject;
   const scope = scopeOfSheet(sheet);
-  const [lower, setLower] = useState<Record<string, string>>({});
-  const [unticked, setUnticked] = useState<Record<string, Unticked>>({});
+  const { unsent, keep, onClose } = useDetour("narrow", props);
+  const [lower, setLower] = useState(unsent?.lower ?? {});
+  const [unticked, setUnticked] = useState(() =>
+    mapValues(unsent?.unticked ?? {}, (positions): Unticked => new Set(positions)),
+  );
 
   const narrowing = useMemo((): Narrowing => {
-    const keep = Object.entries(unticked).map(([path, left]) => {
+    const kept = Object.entries(unticked).map(([path, left]) => {
       const positions = [...(valueAt(scope, path) as Json[]).keys()];
       return [path, positions.filter((position) => !left.has(position))] as const;
     });
-    return { lower, keep: Object.fromEntries(keep) };
+    return { lower, keep: Object.fromEntries(kept) };
   }, [lower, unticked, scope]);
   // The gate's own proof, as a preview. The server does it again.
   const asked = useDeferredValue(narrowing);
@@ -51,6 +61,7 @@ export function NarrowPanel(props: PanelProps): ReactNode {
   return (
     <Panel
       {...props}
+      onClose={onClose}
       words={decisionWords.narrow}
       sentence={textOf(parts)}
       send={(typed) =>
@@ -64,7 +75,13 @@ export function NarrowPanel(props: PanelProps): ReactNode {
         )
       }
     >
-      <StepUp kind="narrow" subject={props.subject} />
+      <StepUp
+        kind="narrow"
+        subject={props.subject}
+        onLeave={(terms) =>
+          keep({ ...terms, lower, unticked: mapValues(unticked, (left) => [...left]) })
+        }
+      />
       {narrowable(sheet.type, scope).map(([path, field]) => {
         if (field.narrow === "subset") {
           return (
@@ -97,7 +114,7 @@ export function NarrowPanel(props: PanelProps): ReactNode {
       ) : (
         <GrantEffect subject={props.subject} parts={parts} />
       )}
-      <Terms kind="narrow" subject={props.subject} />
+      <Terms kind="narrow" subject={props.subject} unsent={unsent} />
     </Panel>
   );
 }

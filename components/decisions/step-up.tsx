@@ -1,17 +1,33 @@
 import Link from "next/link";
-import type { ReactNode } from "react";
+import type { MouseEvent, ReactNode } from "react";
 import { SignInAgain } from "../passkeys/sign-in-again";
+import { typedIn } from "../ui/form";
 import { Notice } from "../ui/notice";
 import type { Subject } from "./subject";
 import type { Consent } from "./tally";
+import type { Unsent } from "./use-detour";
 
 /** Says beforehand what confirming will ask for, and how to get it. */
-export function StepUp({ kind, subject }: { kind: Consent; subject: Subject }): ReactNode {
+export function StepUp({
+  kind,
+  subject,
+  onLeave,
+}: {
+  kind: Consent;
+  subject: Subject;
+  onLeave: (unsent: Unsent) => void;
+}): ReactNode {
   const { least, onceNarrowed, hasPasskey } = subject.deciders.stepUp;
   const proof = least ?? (kind === "narrow" ? onceNarrowed : undefined);
   if (!proof) return null;
+  function leave({ currentTarget }: MouseEvent): void {
+    const form = currentTarget.closest("form");
+    if (!form) return;
+    const { text } = typedIn(form);
+    onLeave({ note: text("note"), grantSeconds: text("grantSeconds") });
+  }
   const add = (
-    <Link href={`/settings?for=${subject.id}`} prefetch={false} className="link">
+    <Link href={`/settings?for=${subject.id}`} prefetch={false} onClick={leave} className="link">
       add a passkey
     </Link>
   );
@@ -21,11 +37,14 @@ export function StepUp({ kind, subject }: { kind: Consent; subject: Subject }): 
       {hasPasskey ? (
         `Confirming ${least ? "" : "then "}asks for your passkey, which signs this one decision.`
       ) : proof === "passkey" ? (
-        <>You have no passkey yet: {add}, and you are brought back here.</>
+        <>
+          You have no passkey yet: {add}, and you are brought back. This panel keeps what you typed.
+        </>
       ) : (
         <>
           Unless you signed in within the last five minutes,{" "}
-          <SignInAgain next={`/proposals/${subject.id}`} /> or {add}.
+          <SignInAgain next={`/proposals/${subject.id}`} onClick={leave} /> or {add}. This panel
+          keeps what you typed.
         </>
       )}
     </Notice>

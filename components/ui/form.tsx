@@ -9,6 +9,13 @@ export interface Typed {
   list: (name: string) => string[];
 }
 
+export function typedIn(form: HTMLFormElement): Typed {
+  const data = new FormData(form);
+  const list = (name: string): string[] =>
+    data.getAll(name).filter((value) => typeof value === "string");
+  return { list, text: (name) => list(name)[0] ?? "" };
+}
+
 /** Unlike a form with an `action`, it keeps what was typed, so a refusal loses nothing. */
 export function Form({
   onSend,
@@ -16,10 +23,7 @@ export function Form({
 }: { onSend: (typed: Typed) => void } & ComponentProps<"form">): ReactNode {
   function submit(event: SubmitEvent<HTMLFormElement>): void {
     event.preventDefault();
-    const data = new FormData(event.currentTarget);
-    const list = (name: string): string[] =>
-      data.getAll(name).filter((value) => typeof value === "string");
-    onSend({ list, text: (name) => list(name)[0] ?? "" });
+    onSend(typedIn(event.currentTarget));
   }
   return <form method="post" onSubmit={submit} {...props} />;
 }

@@ -49,6 +49,8 @@ export interface Deciders {
   otherRoutes: boolean;
   /** The least proof that an approval takes, and that those other routes would. */
   stepUp: { least?: Proof["kind"]; onceNarrowed?: Proof["kind"]; hasPasskey: boolean };
+  /** The key under which a tab keeps what the viewer typed, while they fetch that proof. */
+  keptAs: string;
   /** What the viewer may reroute. */
   vacancies: Vacancy[];
   whyNot?: string;
@@ -108,6 +110,7 @@ export async function decidersOf(
     },
     otherRoutes: others.length > 0,
     stepUp: { least, onceNarrowed, hasPasskey },
+    keptAs: `decision ${viewer.id} ${proposal.id}`,
     vacancies: vacanciesOf(s, (one) => qualifies(viewer, one, "asked")).filter(({ candidates }) =>
       candidates.some(({ id }) => id !== viewer.id),
     ),
