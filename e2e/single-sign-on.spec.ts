@@ -4,6 +4,7 @@ import { redirectUrl, removeProvider, saveProvider } from "@/lib/people/sign-on/
 import { findViewer } from "@/lib/people/standing";
 import { operator } from "@/lib/platform/audit";
 import { runtime } from "@/lib/platform/runtime";
+import { saveRoute } from "@/lib/policy/save-routes";
 import { startProvider } from "@/test/identity-provider";
 import { countersign, freePort } from "./command";
 import {
@@ -109,12 +110,13 @@ test("signing in leads to the packet, and leaving the group voids the unused gra
   expect((await agent.get(proposal)).grant).toBeDefined();
 
   // The subject alone says who this is.
-  provider.accounts.set("one", verified("renamed@example.com", []));
+  const renamed = `${unique("renamed")}@example.com`;
+  provider.accounts.set("one", verified(renamed, []));
   await button(page, "Sign out").click();
   await signOn(page, "one");
   await isSignedIn(page);
-  expect(await findViewer({ email: account.email })).toMatchObject({ roles: ["owner"], teams: [] });
-  expect(await findViewer({ email: "renamed@example.com" })).toBeUndefined();
+  expect(await findViewer({ email: renamed })).toMatchObject({ roles: ["owner"], teams: [] });
+  expect(await findViewer({ email: account.email })).toBeUndefined();
   expect((await agent.redeem(proposal)).body.code).toBe("authority_lost");
 });
 
@@ -207,6 +209,53 @@ test("signing in again takes only the same person, and replaces their session", 
   await fillSignIn(page, account.email);
   await expect(page).toHaveURL("/agents");
   expect(await sessionsOf(account.email)).toMatchObject([{ issuer: null }]);
+});
+
+test("a fresh sign-in at the provider is step-up, and an ordinary one is not", async ({
+  page,
+  provider,
+  agent,
+}) => {
+  const type = unique("billing.credit");
+  await saveRoute(operator, {
+    name: unique("large"),
+    type,
+    team: "Approvers",
+    stepUp: true,
+    allowFreshSignIn: true,
+  });
+  provider.accounts.set("one", verified(`${unique("new")}@example.com`, ["approvers"]));
+  const proposal = await agent.propose({ action: anAction({}, type) });
+  await page.goto(proposal.url);
+  await signOn(page, "one");
+  await button(page, "Approve").click();
+  await page.getByLabel("Note (optional)").fill("Checked with the bank");
+  await button(page, /^Confirm/).click();
+  await expect(page.getByText("Sign in again, then confirm.")).toBeVisible();
+
+  await page.getByRole("link", { name: "sign in again" }).click();
+  await expect(page.getByText("needs a fresh sign-in")).toBeVisible();
+  await expect(page.getByLabel("Password")).toBeHidden();
+  await signOn(page, "one");
+  await answer(page, "Approve", () =>
+    expect(page.getByLabel("Note (optional)")).toHaveValue("Checked with the bank"),
+  );
+  await expect(packetOf(page)).toContainText("after a fresh sign-in");
+  expect((await agent.redeem(proposal)).status).toBe(200);
+});
+
+test("a provider may take the secret only in the request's body", async ({ page, account }) => {
+  const provider = await startProvider(redirectUrl(), "client_secret_post");
+  try {
+    await saveProvider(operator, provider.settings);
+    provider.accounts.set("one", verified(account.email));
+    await page.goto("/sign-in");
+    await signOn(page, "one");
+    await isSignedIn(page);
+  } finally {
+    provider.stop();
+    await removeProvider(operator);
+  }
 });
 
 test("a refusal there, a wrong secret, a stray answer and an outage are each explained", async ({

@@ -8,7 +8,7 @@ const loginPage = `<!doctype html><title>Provider</title><form method="post">
   <button>Continue</button> <button name="decline" value="1">Decline</button></form>`;
 
 /** A real OpenID Connect provider. Unless told otherwise, it gives claims only at userinfo. */
-export async function startProvider(redirectUrl: string, options = {}) {
+export async function startProvider(redirectUrl: string, authMethod = "client_secret_basic") {
   const server = createServer().listen(0, "127.0.0.1");
   await once(server, "listening");
   const issuer = `http://127.0.0.1:${server.address().port}`;
@@ -18,7 +18,15 @@ export async function startProvider(redirectUrl: string, options = {}) {
   /** The query of each request to sign someone in. */
   const requests: Record<string, string>[] = [];
   const provider = new Provider(issuer, {
-    clients: [{ client_id: clientId, client_secret: clientSecret, redirect_uris: [redirectUrl] }],
+    clients: [
+      {
+        client_id: clientId,
+        client_secret: clientSecret,
+        redirect_uris: [redirectUrl],
+        token_endpoint_auth_method: authMethod,
+      },
+    ],
+    clientAuthMethods: [authMethod],
     claims: { email: ["email", "email_verified"], profile: ["name", "groups"] },
     findAccount: (_, sub) => ({ accountId: sub, claims: () => ({ sub, ...accounts.get(sub) }) }),
     pkce: { required: () => true },
@@ -26,7 +34,6 @@ export async function startProvider(redirectUrl: string, options = {}) {
     features: { devInteractions: { enabled: false } },
     renderError: (context, { error }) => void (context.body = error),
     ttl: { AccessToken: 600, Grant: 600, IdToken: 600, Interaction: 600, Session: 600 },
-    ...options,
   });
 
   async function interact(request, response) {
@@ -47,6 +54,13 @@ export async function startProvider(redirectUrl: string, options = {}) {
   const serve = provider.callback();
   server.on("request", (request, response) => {
     const { pathname, searchParams } = new URL(request.url, issuer);
+    // Left to itself, it takes a secret in either place.
+    if (
+      pathname === "/token" &&
+      "authorization" in request.headers !== (authMethod === "client_secret_basic")
+    ) {
+      return void response.writeHead(401).end();
+    }
     if (pathname === "/auth") requests.push(Object.fromEntries(searchParams));
     void (pathname.startsWith("/interaction/") ? interact : serve)(request, response);
   });

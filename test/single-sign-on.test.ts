@@ -14,9 +14,12 @@ import {
 } from "@/lib/people/sign-on/provider";
 import { databaseTime, operator } from "@/lib/platform/audit";
 import { runtime } from "@/lib/platform/runtime";
+import { setRouteEnabled } from "@/lib/policy/route-draft";
 import { signInWithProvider } from "@/lib/policy/sign-on";
-import { test as base, eventsOf, newPerson, sql } from "./fixtures";
+import { loadRoutebook } from "@/lib/rules/routebook";
+import { test as base, eventsOf, newPerson, sql, writeRoute } from "./fixtures";
 import { startProvider } from "./identity-provider";
+import { refundOf } from "./rule-fixtures";
 
 const [email, password] = ["one@example.com", "correct horse battery"];
 const mappings = [
@@ -66,6 +69,68 @@ test("a recycled email takes no account until the operator unlinks it", async ({
   await unlinkIdentity(operator, email);
   expect(await viewerOfSession(first)).toBeUndefined();
   expect(await accessBy(await signOn({ subject: "two" }))).toEqual(["owner"]);
+});
+
+const actingFor = (onBehalfOf: string) => ({ action: { ...refundOf("900").action, onBehalfOf } });
+
+test("a new verified email is followed, and the old one is free for someone else", async ({
+  signOn,
+  agent,
+}) => {
+  const one = await newPerson("one", ["reviewer", "admin"]);
+  const groups = ["approvers"];
+  await writeRoute({ name: "own", actedFor: true });
+  await writeRoute({ name: "named", person: email, environment: "staging" });
+  await signOn({ groups });
+  expect(await viewerOfSession(await signOn({ groups, email: undefined }))).toMatchObject({
+    email,
+  });
+  const moved = await viewerOfSession(await signOn({ groups, email: "new@example.com" }));
+  expect(moved).toMatchObject({ id: one.id, email: "new@example.com" });
+  await expect(one.approve(await agent.propose(actingFor(email)))).rejects.toThrow("not yours");
+  const proposal = await agent.propose(actingFor("new@example.com"));
+  await one.approve(proposal);
+  expect((await agent.get(proposal)).status).toBe("approved");
+
+  expect((await viewerOfSession(await signOn({ groups, subject: "two" })))!.id).not.toBe(one.id);
+  await setRouteEnabled(moved!, { name: "named", enabled: false });
+  expect((await loadRoutebook()).routes[0]).toMatchObject({
+    toId: one.id,
+    person: "new@example.com",
+  });
+});
+
+test("four eyes knows a person by every email, even one that another account has", async ({
+  signOn,
+  agent,
+}) => {
+  const one = await newPerson("one", ["reviewer"], ["finance"]);
+  const { email: taken } = await newPerson("taken", ["auditor"]);
+  await writeRoute({ team: "finance", fourEyes: true });
+  const groups = ["approvers"];
+  for (const said of [email, "new@example.com", taken, taken])
+    await signOn({ groups, email: said });
+  expect(await recorded("person.email_followed")).toMatchObject([
+    { taken: false },
+    { taken: true },
+  ]);
+  for (const named of [email, "new@example.com", taken]) {
+    await expect(one.approve(await agent.propose(actingFor(named)))).rejects.toThrow("four eyes");
+  }
+  const proposal = await agent.propose(actingFor("customer@example.com"));
+  await one.approve(proposal);
+  expect((await agent.get(proposal)).status).toBe("approved");
+});
+
+test("signing in again under another email is told apart from having no role", async ({
+  signOn,
+}) => {
+  const present = await newPerson("one", ["admin"]);
+  const authTime = new Date();
+  await expect(signOn({ authTime, email: "work@example.com" }, { present })).rejects.toThrow(
+    "someone else",
+  );
+  expect(await accessBy(await signOn({ authTime }, { present }))).toEqual(["admin"]);
 });
 
 test("the same subject at another issuer is someone else", async ({ signOn, settings }) => {
@@ -126,11 +191,11 @@ test("a sign-in is fresh only on the provider's word, and never from the future"
 }) => {
   const present = await newPerson("one", ["owner"]);
   const inHours = (hours) => ({ authTime: new Date(Date.now() + hours * 3_600_000) });
-  for (const said of [{}, inHours(-1)]) {
+  for (const said of [{}, inHours(-1), inHours(1)]) {
     expect(await freshSignInOf(await signOn(said))).toBeUndefined();
     await expect(signOn(said, { present })).rejects.toThrow("just now");
   }
-  const provedAt = await freshSignInOf(await signOn(inHours(1), { present }));
+  const provedAt = await freshSignInOf(await signOn(inHours(0.01), { present }));
   expect(Number(provedAt)).toBeLessThanOrEqual(Number(await databaseTime()));
 });
 

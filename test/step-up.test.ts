@@ -14,6 +14,8 @@ import { signInWithPassword } from "@/lib/people/sessions";
 import { operator } from "@/lib/platform/audit";
 import { parse } from "@/lib/platform/parse";
 import { runtime } from "@/lib/platform/runtime";
+import { routeAlertsFor } from "@/lib/rules/route-alerts";
+import { listRoutes } from "@/lib/policy/list-routes";
 import { contentOf } from "@/lib/proposals/contents";
 import { decideWithProof, steppedInput } from "@/lib/proposals/step-up";
 import { newAuthenticator } from "./authenticator";
@@ -94,6 +96,21 @@ test("saying no, or asking someone else, takes no step-up", async ({ agent, hold
   const granted = await agent.propose(refundOf("900"));
   await holder.confirm(granted);
   expect(await holder.send(granted, { kind: "revoke" })).toBe("revoked");
+});
+
+test("a route is flagged while too few of its reviewers have the passkey that it takes", async ({
+  holder,
+}) => {
+  const [admin, other] = [await newPerson("admin", ["admin"]), await member("other")];
+  const flaw = async () => (await listRoutes(admin))[0].flaw;
+  await writeRoute({ ...route, approvals: 2 });
+  expect(await flaw()).toContain("fewer than the 2 active reviewers with a passkey");
+  await other.enrol();
+  expect(await routeAlertsFor(admin)).toBeUndefined();
+  await removeLostPasskeys(operator, holder.email);
+  expect(await routeAlertsFor(admin)).toMatchObject({ unsatisfiable: 1 });
+  await writeRoute({ ...route, approvals: 2, allowFreshSignIn: true });
+  expect(await flaw()).toBeUndefined();
 });
 
 test("a narrowing into a step-up route takes a passkey", async ({ agent, holder }) => {

@@ -34,18 +34,24 @@ export interface Route extends RouteDefinition {
 }
 
 /** An active person with the reviewer role. */
-export type Reviewer = Standing & { email: string };
+export type Reviewer = Standing & { email: string; otherEmails?: string[] };
 
 export interface Routebook {
   routes: Route[];
   reviewers: Reviewer[];
+  /** The ids of the people who have a passkey. */
+  keyHolders: string[];
   /** A route whose conditions cannot be evaluated matches. */
   matching: (occasion: Occasion, scope: Scope) => Route[];
 }
 
 const mostRemembered = 2000;
 
-export function routebookOf(routes: Route[], reviewers: Reviewer[]): Routebook {
+export function routebookOf(
+  routes: Route[],
+  reviewers: Reviewer[],
+  keyHolders: string[] = [],
+): Routebook {
   const remembered = new Map<string, [Route, Test[]][]>();
 
   function matching({ agent, actionType: type }: Occasion, scope: Scope): Route[] {
@@ -68,5 +74,5 @@ export function routebookOf(routes: Route[], reviewers: Reviewer[]): Routebook {
       .map(([route]) => route);
   }
 
-  return { routes, reviewers, matching };
+  return { routes, reviewers, keyHolders, matching };
 }

@@ -4,7 +4,6 @@ import { spelling } from "./identifiers";
 import { offeredScope } from "./offer";
 import type { Proposal } from "./proposal";
 import type { Reviewer, Route } from "./route";
-import { listOf } from "./rule";
 import { scopeOf } from "./scope";
 import { hasRoom, qualifies, satisfied, type Requirement } from "./seats";
 import type { Snapshot } from "./snapshot";
@@ -38,9 +37,11 @@ export function routesOf(s: Routed): Route[] {
   );
 }
 
-export function actedFor({ content, rulebook }: Routed): Reviewer | undefined {
-  const named = spelling(content.request.action.onBehalfOf ?? "");
-  return rulebook.routebook.reviewers.find(({ email }) => email === named);
+const namedIn = ({ content }: Routed): string => spelling(content.request.action.onBehalfOf ?? "");
+
+export function actedFor(s: Routed): Reviewer | undefined {
+  const named = namedIn(s);
+  return s.rulebook.routebook.reviewers.find(({ email }) => email === named);
 }
 
 export const escalationOf = ({ escalate }: Route, { proposal }: Routed): Date | undefined =>
@@ -49,12 +50,16 @@ export const escalationOf = ({ escalate }: Route, { proposal }: Routed): Date | 
 /** An owner who hands the agent on is no second pair of eyes while they could have proposed it. */
 function barredBy(s: Routed): string[] {
   const earlier = s.proposal.requirements.flatMap(({ barred }) => barred);
+  const named = namedIn(s);
+  const meant = s.rulebook.routebook.reviewers.filter(
+    ({ email, otherEmails }) => email === named || otherEmails?.includes(named),
+  );
   return [
     ...new Set([
       ...earlier,
       s.agent.owner,
       ...(s.agent.formerOwners ?? []),
-      ...listOf(actedFor(s)?.id),
+      ...meant.map(({ id }) => id),
     ]),
   ];
 }

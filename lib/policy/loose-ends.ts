@@ -121,10 +121,12 @@ async function looseEndsAmong(
       return lost.length > 0 && `allows nothing for ${lost.join(", ")}`;
     }
     function ofRoute(route: Route): string | false {
+      const whyLacking = (): string | undefined =>
+        whyUnsatisfiable(route, { ...routebook, reviewers }, agents);
       const restsOnThem = after
-        ? !whyUnsatisfiable(route, routebook, agents)
+        ? whyUnsatisfiable(route, routebook, agents) !== whyLacking()
         : addressesOf(person).includes(route.toId ?? "");
-      const lack = restsOnThem && whyUnsatisfiable(route, { ...routebook, reviewers }, agents);
+      const lack = restsOnThem && whyLacking();
       return lack ? `cannot be satisfied, as ${lack}` : false;
     }
     const end = (kind: LooseEnd["kind"], name: string, why: string | false): LooseEnd[] =>

@@ -3,7 +3,7 @@ import { admitIdentity, type Visit } from "@/lib/people/sign-on/identities";
 import { refusal } from "@/lib/people/sign-on/refusals";
 import { catchUpUnused } from "@/lib/proposals/catch-up-overdue";
 
-/** Returns the new session's token, once open proposals show what the person's groups changed. */
+/** Returns the new session's token, once open proposals show what their groups or email changed. */
 export async function signInWithProvider(assertion: Assertion, visit: Visit = {}): Promise<string> {
   const { token, accessChanged } = await admitIdentity(assertion, visit);
   if (accessChanged) await catchUpUnused();

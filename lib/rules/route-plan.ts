@@ -1,9 +1,10 @@
 import type { Checked } from "@/lib/action-types/mistakes";
 import { ownerNamed } from "@/lib/action-types/owners";
 import { canonical } from "@/lib/gate/json";
-import type { Route, Routebook, RouteDefinition } from "@/lib/gate/route";
+import type { Reviewer, Route, Routebook, RouteDefinition } from "@/lib/gate/route";
 import { listOf } from "@/lib/gate/rule";
 import { satisfied } from "@/lib/gate/seats";
+import { leastProofUnder } from "@/lib/gate/step-up";
 import { misfits } from "./misfits";
 import type { Setting } from "./plan";
 import { definitionOfRoute } from "./routebook";
@@ -65,24 +66,34 @@ export function planRoute(
 /** Why nobody could give a route's approvals, whichever agent asked or for one that it is about. */
 export function whyUnsatisfiable(
   route: Route,
-  { reviewers }: Routebook,
+  { reviewers, keyHolders }: Routebook,
   agents: Setting["agents"],
 ): string | undefined {
   const { name, toId, approvals = 1, fourEyes, actedFor, enabled } = route;
   if (actedFor === true || enabled === false) return undefined;
   const from = [toId, route.escalateToId].filter((id) => id !== null);
-  const canDo = (owner: string | null | undefined): boolean =>
-    satisfied(
-      [{ route: name, approvals, from, asked: from, barred: listOf(owner ?? undefined) }],
-      reviewers,
-    );
-  const lack = `${route.team ?? route.person ?? ""} has fewer than the ${approvals} active reviewer${approvals === 1 ? "" : "s"} that it needs`;
-  if (!canDo(undefined)) return lack;
   const about = fourEyes
     ? route.agent === undefined
       ? [...agents.keys()]
       : listOf(route.agent)
     : [];
-  const agent = about.find((one) => !canDo(agents.get(one)));
-  return agent && `${lack}, once four eyes rules out the owner of ${agent}`;
+
+  function lackAmong(people: Reviewer[], such = ""): string | undefined {
+    const canDo = (owner: string | null | undefined): boolean =>
+      satisfied(
+        [{ route: name, approvals, from, asked: from, barred: listOf(owner ?? undefined) }],
+        people,
+      );
+    const lack = `${route.team ?? route.person ?? ""} has fewer than the ${approvals} active reviewer${approvals === 1 ? "" : "s"}${such} that it needs`;
+    if (!canDo(undefined)) return lack;
+    const agent = about.find((one) => !canDo(agents.get(one)));
+    return agent && `${lack}, once four eyes rules out the owner of ${agent}`;
+  }
+
+  const lack = lackAmong(reviewers);
+  if (lack !== undefined || leastProofUnder([route]) !== "passkey") return lack;
+  return lackAmong(
+    reviewers.filter(({ id }) => keyHolders.includes(id)),
+    " with a passkey",
+  );
 }

@@ -22,9 +22,25 @@ export async function loadRoutebook(db: Transaction = runtime().db): Promise<Rou
     distinct: "name",
     orderBy: [{ name: "asc" }, { version: "desc" }],
   });
-  const routes = latest.map(({ definition, version, toId, escalateToId }) => ({
-    ...storedRoute({ definition }),
-    ...{ version, toId, escalateToId },
+  const everyone = await db.person.findMany({
+    select: { id: true, email: true, otherEmails: true, _count: { select: { passkeys: true } } },
+  });
+  const people = new Map(everyone.map((person) => [person.id, person]));
+  const routes = latest.map(({ definition, version, toId, escalateToId }) => {
+    // A route stays with its person when their email changes.
+    const person = people.get(toId ?? "")?.email;
+    return {
+      ...storedRoute({ definition }),
+      ...(person && { person }),
+      version,
+      toId,
+      escalateToId,
+    };
+  });
+  const reviewers = (await activePeople(["reviewer"], db)).map((one) => ({
+    ...one,
+    otherEmails: people.get(one.id)?.otherEmails,
   }));
-  return routebookOf(routes, await activePeople(["reviewer"], db));
+  const keyHolders = everyone.filter(({ _count }) => _count.passkeys > 0).map(({ id }) => id);
+  return routebookOf(routes, reviewers, keyHolders);
 }

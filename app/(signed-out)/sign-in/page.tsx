@@ -12,6 +12,7 @@ import { passwordsAreOn } from "@/lib/people/password-switch";
 import { demoAccounts } from "@/lib/people/sessions";
 import { findProvider } from "@/lib/people/sign-on/provider";
 import { wordsForRefusal } from "@/lib/people/sign-on/refusals";
+import { waysIn } from "@/lib/people/ways-in";
 
 export const metadata: Metadata = { title: "Sign in" };
 
@@ -22,6 +23,8 @@ export default async function SignInPage(): Promise<ReactNode> {
   const viewer = await currentViewer();
   if (viewer && !searchParams.has("again")) redirect(next);
   const [provider, passwordsOn] = await Promise.all([findProvider(), passwordsAreOn()]);
+  const byPassword =
+    passwordsOn && (!viewer || !provider || (await waysIn([viewer.id]))(viewer.id).hasPassword);
   const refused = searchParams.get("refused");
   const providerButton = provider && (
     <ProviderButton
@@ -58,8 +61,8 @@ export default async function SignInPage(): Promise<ReactNode> {
         </Notice>
       )}
       {providerButton}
-      {provider && passwordsOn && <p className="border-t pt-4 text-soft">Or use a password.</p>}
-      {passwordsOn && <SignInForm next={next} email={viewer?.email} second={Boolean(provider)} />}
+      {provider && byPassword && <p className="border-t pt-4 text-soft">Or use a password.</p>}
+      {byPassword && <SignInForm next={next} email={viewer?.email} second={Boolean(provider)} />}
       {viewer && <ButtonLink href={next}>Go back</ButtonLink>}
     </>
   );

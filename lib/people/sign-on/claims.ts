@@ -46,6 +46,6 @@ export function assertionOf(
     email: (verified.safeParse(idToken).data ?? verified.safeParse(userinfo).data)?.email,
     name: displayName.safeParse(idToken.name ?? userinfo.name).data,
     groups: groups.filter((group) => typeof group === "string"),
-    authTime: auth_time ? new Date(Math.min(auth_time * 1000, Date.now())) : undefined,
+    authTime: auth_time ? new Date(auth_time * 1000) : undefined,
   };
 }

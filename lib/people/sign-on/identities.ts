@@ -1,5 +1,5 @@
 import { roles, type Role } from "@/lib/gate/authority";
-import { later } from "@/lib/gate/clocks";
+import { later, minute } from "@/lib/gate/clocks";
 import {
   audited,
   databaseTime,
@@ -28,25 +28,26 @@ export function admitIdentity(
   assertion: Assertion,
   { userAgent = null, present }: Visit,
 ): Promise<{ token?: string; accessChanged: boolean }> {
-  const { issuer, groups, authTime } = assertion;
+  const { issuer, email, groups, authTime } = assertion;
   return audited(system, async (tx, record) => {
     // Takes its turn among changes of people, without making every node reload its rules.
     await tx.$executeRaw`SELECT FROM authority FOR UPDATE`;
     const provider = await findProvider(tx);
     if (provider?.issuer !== issuer) throw refusal("failed");
     const held = provider.mappings.filter(({ group }) => groups.includes(group));
-    const person = await personOf(tx, record, assertion, held);
+    const person = await personOf(tx, record, assertion, held, present);
     if (present && present.id !== person.id) throw refusal("someone_else");
     if (person.disabledAt) throw refusal("disabled");
     const now = await databaseTime(tx);
-    const provedAt = authTime && authTime > now ? now : (authTime ?? null);
+    const provedAt = believed(authTime, now);
     if (present && !(provedAt && provedAt > later(now, -freshSeconds))) throw refusal("not_fresh");
 
     const personId = person.id;
     const before = await accessOf(tx, personId);
-    const accessChanged = await followGroups(tx, person, provider.mappings, held);
+    const regrouped = await followGroups(tx, person, provider.mappings, held);
     const after = await accessOf(tx, personId);
-    if (accessChanged) await record("person.groups_followed", { personId, issuer, before, after });
+    if (regrouped) await record("person.groups_followed", { personId, issuer, before, after });
+    const accessChanged = (await followEmail(tx, record, person, email)) || regrouped;
     if (after.roles.length === 0) {
       await tx.session.deleteMany({ where: { personId } });
       return { accessChanged };
@@ -60,16 +61,24 @@ export function admitIdentity(
   });
 }
 
-/** The person with this identity. An email counts only the first time, and only if verified. */
+/** Clocks differ a little. One that is further ahead would make an old sign-in look fresh. */
+function believed(authTime: Date | undefined, now: Date): Date | null {
+  if (!authTime || !(authTime < later(now, minute))) return null;
+  return authTime < now ? authTime : now;
+}
+
+/** The person with this identity. An email finds them only the first time, and only if verified. */
 async function personOf(
   tx: Transaction,
   record: Recorder,
   { issuer, subject, email, name }: Assertion,
   held: Mapping[],
+  present?: Viewer,
 ): Promise<Person> {
   const known = await tx.person.findFirst({ where: { identities: { some: { issuer, subject } } } });
   if (known) return known;
   if (!email) throw refusal("unverified_email");
+  if (present && present.email !== email) throw refusal("someone_else");
   let person = await tx.person.findUnique({ where: { email } });
   if (!person) {
     if (!held.some(({ roles }) => roles.length > 0)) throw refusal("no_role");
@@ -87,6 +96,24 @@ async function personOf(
   if (count === 0) throw refusal("linked_elsewhere");
   await record("person.identity_linked", { personId: person.id, issuer });
   return person;
+}
+
+/** Moves the account to a new verified email unless another has it, and says whether that was news. */
+async function followEmail(
+  tx: Transaction,
+  record: Recorder,
+  person: Person,
+  said: string | undefined,
+): Promise<boolean> {
+  if (!said || said === person.email) return false;
+  const taken = (await tx.person.count({ where: { email: said } })) > 0;
+  if (taken && person.otherEmails.includes(said)) return false;
+  const email = taken ? person.email : said;
+  const known = new Set([...person.otherEmails, person.email, said]);
+  const otherEmails = [...known].filter((one) => one !== email);
+  await tx.person.update({ where: { id: person.id }, data: { email, otherEmails } });
+  await record("person.email_followed", { personId: person.id, taken });
+  return true;
 }
 
 /** Sets the roles and teams that any mapping mentions, and says whether that changed anything. */

@@ -10,9 +10,9 @@ const refusals = {
     "The account with your email address belongs to another identity at your provider. If it is yours, ask whoever runs Countersign to unlink it.",
   disabled: "Your account is disabled. Ask an admin to enable it.",
   someone_else:
-    "Your provider signed in someone else. Use the account that you have here, or sign out first.",
+    "Your provider signed in someone else. Use the account there that has your email here, or sign out first.",
   not_fresh:
-    "Your provider did not confirm that you signed in just now. Sign out there, then try again.",
+    "Your provider did not confirm that you signed in just now. Sign out both here and there, then sign in. If that does not help, ask an admin to have it send auth_time.",
   declined: "Your provider did not sign you in. Try again, or ask an admin for access there.",
   unavailable:
     "Your provider cannot be reached just now. Try again, and tell an admin if it lasts.",

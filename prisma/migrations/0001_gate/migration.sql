@@ -21,6 +21,7 @@ CREATE TYPE "DeliveryStatus" AS ENUM ('pending', 'sent', 'skipped', 'failed');
 CREATE TABLE "people" (
     "id" UUID NOT NULL,
     "email" TEXT NOT NULL,
+    "otherEmails" TEXT[] DEFAULT ARRAY[]::TEXT[],
     "name" TEXT NOT NULL,
     "passwordHash" TEXT,
     "roles" "Role"[],
