@@ -10,7 +10,7 @@ import { databaseTime } from "@/lib/platform/audit";
 export async function startMailServer(options = {}) {
   const mails = [];
   const server = new SMTPServer({
-    ...{ authOptional: true, disableReverseLookup: true, closeTimeout: 100, ...options },
+    ...{ authOptional: true, disableReverseLookup: true, closeTimeout: 100 },
     disabledCommands: options.key ? [] : ["STARTTLS"],
     onRcptTo: ({ address }, _, done) =>
       done(
@@ -30,6 +30,7 @@ export async function startMailServer(options = {}) {
       });
       done();
     },
+    ...options,
   });
   server.on("error", () => undefined);
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -80,6 +81,7 @@ function withinLimits({ text, blocks }) {
   const texts = blocks.flatMap((block) => block.elements ?? block.text);
   return (
     text.length <= 4000 &&
+    JSON.stringify(blocks).length <= 13_000 &&
     blocks.length <= 50 &&
     blocks.every(({ elements = [] }) => elements.length <= 10) &&
     texts.every(({ text }) => text.length > 0 && text.length <= 3000)

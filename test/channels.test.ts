@@ -16,7 +16,9 @@ import {
 import { notify } from "@/lib/notifications/deliver";
 import { listChannels, removeOldDeliveries } from "@/lib/notifications/log";
 import { sendTest } from "@/lib/notifications/send-test";
+import { operator } from "@/lib/platform/audit";
 import { runtime } from "@/lib/platform/runtime";
+import { updatePerson } from "@/lib/policy/change-people";
 import { startMailServer } from "./channel-stand-ins";
 import { newAgent, newPerson, sql, writeRoute } from "./fixtures";
 import { refundOf, test } from "./notification-fixtures";
@@ -176,6 +178,79 @@ describe("a channel that fails", () => {
     await notify();
     const each = { problem: null, counts: { sent: 1, failed: 1 } };
     expect((await listChannels(admin)).channels).toMatchObject([each, each]);
+  });
+
+  test.for(["Relay not permitted", "5.7.1 Access denied \0"])(
+    "a mail server that refuses every address is the channel's failure: %j",
+    async (said, { agent, admin, connect }) => {
+      const refusal = Object.assign(new Error(said), { responseCode: 550 });
+      const smtp = await startMailServer({ onRcptTo: (_, __, done) => done(refusal) });
+      onTestFinished(smtp.close);
+      await connect(smtp);
+      await agent.propose();
+      await notify();
+      expect(await onlyChannel(admin)).toMatchObject({
+        problem: expect.stringContaining(said.slice(0, 12)),
+        counts: { pending: 1 },
+      });
+    },
+  );
+
+  test("a Slack channel's failure is not hidden by direct messages that arrive", async ({
+    agent,
+    admin,
+    slack,
+    connect,
+    after,
+  }) => {
+    const id = await connect(slack, { channel: "#typo", direct: true });
+    await agent.propose();
+    for (let round = 0; round < 3; round++) await after(6);
+    await updatePerson(operator, { email: admin.email, roles: ["admin", "auditor"] });
+    await after(1);
+    await after(6);
+    expect(slack.messages).toHaveLength(2);
+    expect((await onlyChannel(admin)).problem).toContain("channel_not_found");
+
+    await connect(slack, { id, channel: "", direct: true });
+    await after(6);
+    expect((await onlyChannel(admin)).counts).toEqual({ sent: 2, skipped: 1 });
+    await sendTest(admin, { id });
+    expect((await onlyChannel(admin)).problem).toBeNull();
+  });
+
+  test("an admin's retry cuts a long Retry-After short", async ({
+    agent,
+    admin,
+    receiver,
+    connect,
+  }) => {
+    const id = await connect(receiver);
+    receiver.next.push([503, { "retry-after": "86400" }]);
+    await agent.propose();
+    await notify();
+    await retryChannel(admin, { id });
+    await notify();
+    expect(receiver.calls).toHaveLength(1);
+  });
+
+  test("what waits is not sent once the channel is limited to another agent", async ({
+    agent,
+    admin,
+    reviewer,
+    receiver,
+    connect,
+    after,
+  }) => {
+    const [{ id: agentId }] = (await listChannels(admin)).filters.agents;
+    const id = await connect(receiver);
+    receiver.next.push([500]);
+    await (await newAgent("other", reviewer.email)).propose();
+    await agent.propose();
+    await notify();
+    await connect(receiver, { id, agentId });
+    await after(6);
+    expect(receiver.calls).toMatchObject([{ data: { agent: "support" } }]);
   });
 
   test("a node that died while sending holds it only for its lease", async ({

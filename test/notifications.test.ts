@@ -1,6 +1,7 @@
 import { describe, expect } from "vitest";
 import { choose } from "@/lib/notifications/choice";
 import { notify } from "@/lib/notifications/deliver";
+import { readNews } from "@/lib/notifications/news";
 import { remind } from "@/lib/notifications/reminders";
 import { disablePerson, updatePerson } from "@/lib/policy/change-people";
 import { operator } from "@/lib/platform/audit";
@@ -100,6 +101,32 @@ describe("who is told", () => {
     await first.reroute(proposal, { route: "large", to: [second.id] });
     await after(60);
     expect(recipients(smtp)).toEqual(["second"]);
+  });
+
+  test("a reroute asks nobody else again, and a newcomer only once", async ({
+    agent,
+    smtp,
+    connect,
+    after,
+  }) => {
+    const [first] = await finance("first");
+    const lawyer = await newPerson("lawyer", ["reviewer"], ["legal"]);
+    await writeRoute({ team: "finance" });
+    await writeRoute({ name: "legal", team: "legal" });
+    await connect(smtp);
+    const proposal = await agent.propose();
+    await notify();
+    expect(recipients(smtp)).toEqual(["first", "lawyer"]);
+
+    const [second] = await finance("second");
+    await notify();
+    expect(recipients(smtp)).toEqual(["admin"]);
+    await first.reroute(proposal, { route: "large", to: [second.id] });
+    await after(60);
+    expect(recipients(smtp)).toEqual(["second"]);
+    await lawyer.approve(proposal);
+    await after(60);
+    expect(recipients(smtp)).toEqual([]);
   });
 
   test("reminders go to those still awaited, and escalation to the other team", async ({
@@ -262,6 +289,22 @@ test("a burst is one message now and one later, within Slack's limits", async ({
   expect([smtp.mails.length, slack.messages.length, slack.refusals]).toEqual([2, 2, []]);
 });
 
+test("a warning is not lost among a burst of requests", async ({
+  agent,
+  reviewer,
+  smtp,
+  connect,
+}) => {
+  await updatePerson(operator, { email: reviewer.email, roles: ["reviewer", "owner", "admin"] });
+  await connect(smtp);
+  for (let order = 0; order < 21; order++) await agent.propose(refundOf(order));
+  await updatePerson(operator, { email: reviewer.email, roles: ["reviewer", "admin", "auditor"] });
+  await notify();
+  expect(smtp.mails.find(({ to }) => to === reviewer.email).text).toMatch(
+    /^A command on the server made a change.*And 2 more/s,
+  );
+});
+
 describe("Slack", () => {
   const words = ({ blocks }) =>
     blocks
@@ -293,6 +336,39 @@ describe("Slack", () => {
     await after(2);
     expect(words(slack.messages[0])).toMatch(/Revoked by first.*Rejected by second/s);
     expect([slack.messages[0].edits, slack.refusals]).toEqual([2, []]);
+  });
+
+  test("requests go before updates, and a person is looked up once", async ({
+    agent,
+    reviewer,
+    slack,
+    connect,
+    after,
+  }) => {
+    await connect(slack, { channel: "", direct: true });
+    const proposal = await agent.propose(refundOf(1));
+    await notify();
+    await reviewer.approve(proposal);
+    await after(60, readNews);
+    await agent.propose(refundOf(2));
+    await after(1);
+    await after(2);
+    expect(slack.requests.map(({ path }) => path)).toEqual([
+      ...["/users.lookupByEmail", "/chat.postMessage", "/chat.postMessage", "/chat.update"],
+    ]);
+  });
+
+  test("long sentences shorten the list, and do not have the message refused", async ({
+    agent,
+    slack,
+    connect,
+  }) => {
+    await describeType({ type: "billing.refund", consequence: "Say {params.text}" });
+    await connect(slack, { withSentence: true });
+    for (let order = 0; order < 20; order++)
+      await agent.propose(refundOf(order, { text: "&".repeat(300) }));
+    await notify();
+    expect(slack.messages.map(words)).toEqual([expect.stringMatching(/And \d+ more/)]);
   });
 
   test("a team's channel gets only what waits for that team", async ({

@@ -12,7 +12,7 @@ export async function onWebhook(
     Object.fromEntries(request.headers),
   ) as { type: string; data: { id: string } };
 
-  const answered = /^proposal\.(approved|narrowed|\w+_only|rejected|revision_requested|expired)$/;
+  const answered = /\.(approved|narrowed|\w+_only|rejected|denied|revision_requested|expired)$/;
   // Answer at once: the model may take longer than Countersign waits.
   if (answered.test(type)) assistant.resume(data.id).catch(console.error);
   return new Response(null, { status: 204 });

@@ -8,7 +8,7 @@ import { hostOf } from "./channel-input";
 import { openCredential, type Channel } from "./channels";
 import { sendEmail } from "./email";
 import { compose, type Receipt } from "./message";
-import { concerns, isCurrent, subjectFields } from "./notice";
+import { concerns, isCurrent, reachesPeople, subjectFields, takes } from "./notice";
 import { sendToSlack } from "./slack";
 import { sendWebhook } from "./webhook";
 
@@ -38,13 +38,17 @@ const among = (deliveries: Delivery[]): { id: { in: string[] } } => ({
 
 /** Those that the recipient still needs, and may still have. */
 async function stillWanted(
+  channel: Channel,
   { deliveries, replaces }: Batch,
   now: Date,
 ): Promise<{ wanted: Delivery[]; email?: string }> {
   const { recipient, topic } = deliveries[0];
   const person = recipient ? await findViewer({ id: recipient }) : undefined;
   if ((recipient && !person) || (topic === "update" && !replaces)) return { wanted: [] };
-  if (topic === "update" || topic === "event") return { wanted: deliveries };
+  const forAll = channel.settings.kind === "webhook" && !channel.settings.agentId;
+  if (topic === "update" || topic === "test" || forAll)
+    return { wanted: deliveries, email: person?.email };
+  if (person && !reachesPeople(channel)) return { wanted: [] };
   const proposals = await runtime().db.proposal.findMany({
     where: { id: { in: deliveries.flatMap(({ proposalId }) => proposalId ?? []) } },
     select: subjectFields,
@@ -54,10 +58,10 @@ async function stillWanted(
   );
   const wanted = deliveries.filter(({ topic, proposalId }) => {
     const proposal = byId.get(proposalId);
-    return (
-      !proposal ||
-      (isCurrent(topic, proposal, now) && (!person || concerns(topic, proposal, person)))
-    );
+    if (proposal && !isCurrent(topic, proposal, now)) return false;
+    return person
+      ? !proposal || concerns(topic, proposal, person)
+      : takes(channel, topic, proposal);
   });
   return { wanted, email: person?.email };
 }
@@ -86,11 +90,22 @@ async function send(
     : sendToSlack(settings, credential, { email, replaces }, message);
 }
 
+/** Direct messages that arrive say nothing for the Slack channel, nor the other way round. */
+async function otherProblem({ channelId, recipient }: Delivery): Promise<string | null> {
+  const failing = await runtime().db.delivery.findFirst({
+    where: {
+      ...{ channelId, recipient: recipient ? "" : { not: "" } },
+      ...{ status: "pending", problem: { not: null } },
+    },
+  });
+  return failing?.problem ?? null;
+}
+
 /** Sends a batch once, and records how that went. */
 export async function attempt(channel: Channel, batch: Batch): Promise<Receipt> {
   const { db } = runtime();
   const start = await databaseTime();
-  const { wanted, email } = await stillWanted(batch, start);
+  const { wanted, email } = await stillWanted(channel, batch, start);
   const kept = new Set(wanted);
   const needless = batch.deliveries.filter((one) => !kept.has(one));
   if (needless.length > 0)
@@ -119,7 +134,11 @@ export async function attempt(channel: Channel, batch: Batch): Promise<Receipt> 
     where: among(wanted),
     data: { ...outcome, problem, attempts: { increment: 1 } },
   });
-  if (!("final" in receipt && receipt.final))
-    await db.channel.updateMany({ where: { id: channel.id }, data: { problem } });
+  if (receipt.problem === undefined ? channel.problem : !receipt.final) {
+    await db.channel.updateMany({
+      where: { id: channel.id },
+      data: { problem: problem ?? (await otherProblem(first)) },
+    });
+  }
   return receipt;
 }

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import type { z } from "zod";
-import { day, later } from "@/lib/gate/clocks";
+import { day, later, minute } from "@/lib/gate/clocks";
 import { requireRole, type Viewer } from "@/lib/people/standing";
 import { reachableAddresses } from "@/lib/platform/addresses";
 import { audited, databaseTime, takeTurn, type Transaction } from "@/lib/platform/audit";
@@ -12,6 +12,9 @@ import { seal, unseal } from "@/lib/platform/secrets";
 import { hostOf, type channelInput, type Settings } from "./channel-input";
 
 export type Channel = Omit<Row, "settings"> & { settings: Settings };
+
+/** A node that dies while sending holds a channel no longer than this. */
+export const leaseSeconds = 2 * minute;
 
 export const openCredential = (sealed: string | null): string =>
   sealed ? unseal("channel", sealed) : "";
@@ -60,9 +63,15 @@ const onRecord = (settings: Settings): Prisma.InputJsonObject => ({
 
 /** What waits is tried again at once, as after the cause of a failure has been mended. */
 async function hurry(tx: Transaction, channelId: string): Promise<void> {
+  const now = await databaseTime(tx);
   await tx.delivery.updateMany({
-    where: { channelId, status: "pending" },
-    data: { dueAt: await databaseTime(tx) },
+    where: { channelId, status: "pending", dueAt: { gt: now } },
+    data: { dueAt: now },
+  });
+  // A shorter rest could be the lease of a node that is sending.
+  await tx.channel.updateMany({
+    where: { id: channelId, busyUntil: { gt: later(now, leaseSeconds) } },
+    data: { busyUntil: null },
   });
 }
 

@@ -1,9 +1,9 @@
-import { later, minute } from "@/lib/gate/clocks";
+import { later } from "@/lib/gate/clocks";
 import { databaseTime } from "@/lib/platform/audit";
 import type { Delivery, Prisma } from "@/lib/platform/generated/client";
 import { runtime } from "@/lib/platform/runtime";
 import { attempt, type Batch } from "./attempt";
-import { loadChannels, type Channel } from "./channels";
+import { leaseSeconds, loadChannels, type Channel } from "./channels";
 import { readNews } from "./news";
 
 /** What comes within this long of a message waits, and goes out as one. */
@@ -12,10 +12,10 @@ const gatherSeconds = 30;
 const slackPaceSeconds = 1.1;
 /** A channel that fails is left alone this long, unless the other side names a time. */
 const restSeconds = 5;
-/** A node that dies while sending holds a channel no longer than this. */
-const leaseSeconds = 2 * minute;
 const turnSeconds = 20;
 const largestBatch = 10_000;
+/** A test is sent by whoever asks for it. */
+const waiting = { status: "pending", topic: { not: "test" } } as const;
 
 /** When this recipient may next be sent such a message. */
 async function readyAt(
@@ -37,18 +37,22 @@ async function readyAt(
 
 async function nextBatch(channel: Channel, now: Date): Promise<Batch | undefined> {
   const { db } = runtime();
-  const waiting = { channelId: channel.id, status: "pending", topic: { not: "test" } } as const;
-  for (;;) {
-    const first = await db.delivery.findFirst({
-      where: { ...waiting, dueAt: { lte: now } },
+  const due = (topic: Prisma.StringFilter) =>
+    db.delivery.findFirst({
+      where: { ...waiting, channelId: channel.id, topic, dueAt: { lte: now } },
       orderBy: [{ dueAt: "asc" }, { id: "asc" }],
       include: { original: true },
     });
+  for (;;) {
+    // Slack takes some 50 updates a minute, so requests do not queue behind them.
+    const first =
+      (await due({ notIn: ["test", "update"] })) ??
+      (channel.kind === "slack" ? await due({ equals: "update" }) : null);
     if (!first || channel.kind === "webhook") return first ? { deliveries: [first] } : undefined;
     const replaces = first.original?.message;
     const alike = {
       ...waiting,
-      recipient: first.recipient,
+      ...{ channelId: channel.id, recipient: first.recipient, sentAt: null },
       original: first.original ? { message: replaces } : null,
     };
     const ready = await readyAt(first, channel);
@@ -84,7 +88,6 @@ async function takeTurn(id: string, end: Date): Promise<number> {
 async function serve({ id }: Channel): Promise<Date | undefined> {
   const { db } = runtime();
   const now = await databaseTime();
-  const waiting = { status: "pending", topic: { not: "test" } } as const;
   const lease = later(now, leaseSeconds);
   const { count } = await db.channel.updateMany({
     where: {

@@ -5,7 +5,7 @@ import { reachableAddresses } from "@/lib/platform/addresses";
 import { outboundSeconds } from "@/lib/platform/outbound";
 import { runtime } from "@/lib/platform/runtime";
 import type { SettingsOf } from "./channel-input";
-import { inUtc, type Item, type Message, type Receipt } from "./message";
+import { inUtc, tamed, type Item, type Message, type Receipt } from "./message";
 
 const linesOf = ({ sentence, deadline }: Item): string[] =>
   [sentence && `“${sentence}”`, deadline && `Decide by ${inUtc(deadline)}.`].filter(
@@ -72,10 +72,13 @@ export async function sendEmail(
       command,
       responseCode = 0,
     } = error as Error & { command?: string; responseCode?: number };
-    // One refused address says nothing against the channel.
+    // One unknown address says nothing against the channel. A refusal to relay comes at the same step.
+    const byPolicy = /\b5\.7\.\d|relay(ing)? (access|not|denied)|to relay|authenticat|sender/i.test(
+      said,
+    );
     return {
-      problem: `Sending through ${host} failed: ${said.slice(0, 200)}`,
-      final: command === "RCPT TO" && responseCode >= 500,
+      problem: `Sending through ${host} failed: ${tamed(said)}`,
+      final: command === "RCPT TO" && responseCode >= 550 && !byPolicy,
     };
   }
 }

@@ -31,7 +31,7 @@ const mostItems = 20;
 const longestSentence = 300;
 
 /** Short, on one line, and with nothing in it that hides or turns round what follows. */
-function tamed(text: string): string {
+export function tamed(text: string): string {
   const plain = Array.from(
     text
       .slice(0, longestSentence * 2)
@@ -151,9 +151,11 @@ async function aboutInstallation({ topic, data }: Delivery): Promise<Item> {
 export async function compose(deliveries: Delivery[], withSentence: boolean): Promise<Message> {
   // A request and its reminders are one line.
   const isRequest = ({ topic }: Delivery): boolean => topic === "asked" || topic === "reminder";
+  // They are listed last, since what the list leaves out can be found only in the inbox.
+  const comesInBulk = (one: Delivery): boolean => isRequest(one) || one.topic === "stuck";
   const distinct = [
     ...new Map(deliveries.map((one) => [isRequest(one) ? one.proposalId : one.id, one])).values(),
-  ];
+  ].sort((a, b) => Number(comesInBulk(a)) - Number(comesInBulk(b)));
   const items: Item[] = [];
   for (const delivery of distinct.slice(0, mostItems)) {
     const { topic, proposalId } = delivery;

@@ -2,6 +2,7 @@ import { grantedStatuses } from "@/lib/gate/proposal";
 import { databaseTime } from "@/lib/platform/audit";
 import type { Event } from "@/lib/platform/generated/client";
 import { runtime } from "@/lib/platform/runtime";
+import { enqueue } from "./enqueue";
 import { address, isAdmin, subjectFields, type Notice, type Subject } from "./notice";
 
 type Told = Event & { proposal: Subject | null };
@@ -31,8 +32,10 @@ function aboutProposal(event: Event, proposal: Subject): Notice[] {
   });
   // Each is asked once, and again only if a person changes the offer or turns to them.
   const again = event.actorKind === "person" && decision !== "approve";
+  const { to: awaiting = proposal.awaiting } = event.data as { to?: string[] };
   const asks: Notice[] = [
-    { topic: "asked", key: again ? key : `asked:${proposal.id}`, proposal },
+    { topic: "asked", key: `asked:${proposal.id}`, proposal },
+    ...(again ? [{ topic: "asked", key, proposal: { ...proposal, awaiting } } as const] : []),
     ...(proposal.stuck ? [{ topic: "stuck", key: `stuck:${proposal.id}`, proposal } as const] : []),
   ];
   switch (event.type) {
@@ -86,29 +89,39 @@ async function outdate(events: Told[], now: Date): Promise<void> {
       ...{ topic: { in: ["asked", "reminder", "stuck"] }, status: { in: ["pending", "sent"] } },
       channel: { kind: "slack", enabled: true },
     },
+    select: { id: true, channelId: true, recipient: true, proposalId: true },
   });
-  await db.delivery.createMany({
-    data: originals.map(({ id, channelId, recipient, proposalId }) => ({
-      ...{ channelId, recipient, proposalId, originalId: id, topic: "update", data: {} },
-      ...{ key: `update:${id}:${answered.get(proposalId) ?? 0}`, createdAt: now, dueAt: now },
+  await enqueue(
+    originals.map(({ id, channelId, recipient, proposalId }) => ({
+      ...{ channelId, recipients: [recipient], proposalId, originalId: id, topic: "update" },
+      ...{ key: `update:${id}:${answered.get(proposalId) ?? 0}`, data: {} },
     })),
-    skipDuplicates: true,
-  });
+    now,
+  );
 }
 
-/** Turns events into deliveries. An event stays news until that is done, so a crash loses none. */
-export async function readNews(): Promise<void> {
-  const { db } = runtime();
-  for (;;) {
-    const news = await db.news.findMany({
-      include: { event: { include: { proposal: { select: subjectFields } } } },
-      orderBy: { eventId: "asc" },
-      take: atOnce,
-    });
-    if (news.length === 0) return;
-    const [events, now] = [news.map(({ event }) => event), await databaseTime()];
-    await address(events.flatMap(noticesOf), now);
-    await outdate(events, now);
-    await db.news.deleteMany({ where: { eventId: { in: events.map(({ id }) => id) } } });
-  }
+async function readSome(): Promise<void> {
+  const { db, signals } = runtime();
+  const news = await db.news.findMany({
+    include: { event: { include: { proposal: { select: subjectFields } } } },
+    orderBy: { eventId: "asc" },
+    take: atOnce,
+  });
+  if (news.length === 0) return;
+  const [events, now] = [news.map(({ event }) => event), await databaseTime()];
+  await address(events.flatMap(noticesOf), now);
+  await outdate(events, now);
+  await db.news.deleteMany({ where: { eventId: { in: events.map(({ id }) => id) } } });
+  // The rest is for another job, so that a flood of news does not keep everyone from sending.
+  if (news.length === atOnce) signals.send("job:notify");
+}
+
+let reading = Promise.resolve();
+
+/**
+ * Turns events into deliveries. An event stays news until that is done, so a crash loses none.
+ * A node's jobs take turns, or each would do the same work.
+ */
+export function readNews(): Promise<void> {
+  return (reading = reading.then(readSome, readSome));
 }

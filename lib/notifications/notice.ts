@@ -3,6 +3,7 @@ import { activePeople } from "@/lib/people/standing";
 import type { Agent, Prisma, Proposal } from "@/lib/platform/generated/client";
 import { runtime } from "@/lib/platform/runtime";
 import { loadChannels, type Channel } from "./channels";
+import { enqueue } from "./enqueue";
 
 export type ProposalTopic = "asked" | "reminder" | "stuck" | "unknown" | "incident";
 /** `event` is for webhooks alone, and `update` for Slack. */
@@ -47,7 +48,7 @@ export function concerns(topic: string, proposal: Subject, person: Standing): bo
 }
 
 /** Whether a channel's own address, as opposed to a person's, takes this notice. */
-function takes({ settings }: Channel, { topic, proposal }: Notice): boolean {
+export function takes({ settings }: Channel, topic: string, proposal?: Subject): boolean {
   if (settings.kind === "webhook")
     return topic === "event" && (!settings.agentId || settings.agentId === proposal?.agentId);
   if (settings.kind === "email" || !settings.channel || !proposal || topic === "event")
@@ -73,7 +74,7 @@ export async function address(notices: Notice[], now: Date): Promise<void> {
     db.person.findMany({ where: { muted: { isEmpty: false } }, select: { id: true, muted: true } }),
   ]);
   const muted = new Set(mutes.flatMap(({ id, muted }) => muted.map((kind) => id + kind)));
-  const data = notices.flatMap((notice) => {
+  const addressed = notices.flatMap((notice) => {
     const { topic, key, proposal, data = {} } = notice;
     const told =
       topic === "event"
@@ -81,22 +82,16 @@ export async function address(notices: Notice[], now: Date): Promise<void> {
         : people.filter((person) =>
             notice.proposal ? concerns(topic, notice.proposal, person) : notice.to(person),
           );
-    return channels.flatMap((channel) => {
+    return channels.map((channel) => {
       const willing = told.filter(
         ({ id }) => cannotBeMuted.includes(topic) || !muted.has(id + channel.kind),
       );
       const recipients = [
-        ...(takes(channel, notice) ? [""] : []),
+        ...(takes(channel, topic, proposal) ? [""] : []),
         ...(reachesPeople(channel) ? willing.map(({ id }) => id) : []),
       ];
-      const delivery = { channelId: channel.id, topic, key, data, proposalId: proposal?.id };
-      return recipients.map((recipient) => ({
-        ...delivery,
-        recipient,
-        createdAt: now,
-        dueAt: now,
-      }));
+      return { channelId: channel.id, recipients, topic, key, data, proposalId: proposal?.id };
     });
   });
-  await db.delivery.createMany({ data, skipDuplicates: true });
+  await enqueue(addressed, now);
 }

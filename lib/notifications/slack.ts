@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { hour } from "@/lib/gate/clocks";
 import { callOut, retryAfterOf } from "@/lib/platform/outbound";
 import { runtime } from "@/lib/platform/runtime";
 import type { SettingsOf } from "./channel-input";
@@ -22,15 +23,20 @@ function blocksOf({ headline, sentence, url, deadline, answer }: Item): object[]
   ];
 }
 
+/** Slack refuses a message whose blocks are too long in all. It publishes no figure. */
+const longestBlocks = 12_000;
+
 function fieldsOf({ title, items, more }: Message): Record<string, string> {
   const rest = marked(
     `<${escaped(runtime().config.url)}/inbox|And ${more.toLocaleString("en")} more>`,
   );
-  const blocks = [
+  const blocks = JSON.stringify([
     ...items.flatMap(blocksOf),
     ...(more > 0 ? [{ type: "context", elements: [rest] }] : []),
-  ];
-  return { text: escaped(title), blocks: JSON.stringify(blocks), parse: "none" };
+  ]);
+  return blocks.length > longestBlocks
+    ? fieldsOf({ title, items: items.slice(0, -1), more: more + 1 })
+    : { text: escaped(title), blocks, parse: "none" };
 }
 
 const reply = z.object({
@@ -46,8 +52,9 @@ const reply = z.object({
 const advice: Partial<Record<string, string>> = {
   invalid_auth: "Enter the bot token again.",
   missing_scope: "Give the app the scopes chat:write, users:read and users:read.email.",
-  channel_not_found: "Check the channel's name, and invite the app to it.",
+  channel_not_found: "Check the channel's name or give its ID, and invite the app to it.",
   not_in_channel: "Invite the app to the channel.",
+  messages_tab_disabled: "Turn on the Messages tab under App Home in the app's settings.",
   users_not_found: "Nobody in Slack has this person's email.",
 };
 
@@ -59,6 +66,12 @@ const lasting = [
   "cant_update_message",
   "edit_window_closed",
 ];
+
+/** An earlier message is out of reach for good once its channel is. */
+const closed = ["channel_not_found", "is_archived"];
+
+/** Slack's ids for people, each kept for an hour, since it takes some 50 look-ups a minute. */
+const known = new Map<string, string>();
 
 /** Posts to the channel, or to the person with this email, or rewrites an earlier message. */
 export async function sendToSlack(
@@ -87,7 +100,7 @@ export async function sendToSlack(
     if (ok) return { user: user?.id, message: channel && ts && `${channel} ${ts}` };
     return {
       problem: `Slack answered ${error}. ${advice[error] ?? ""}`.trim(),
-      final: lasting.includes(error),
+      final: lasting.includes(error) || (method === "chat.update" && closed.includes(error)),
       waitSeconds,
     };
   }
@@ -96,8 +109,17 @@ export async function sendToSlack(
     const [channel = "", ts = ""] = replaces.split(" ");
     return call("chat.update", { channel, ts, ...fieldsOf(message) });
   }
-  const found = email ? await call("users.lookupByEmail", { email }) : { user: channel };
-  if ("problem" in found) return found;
+  const who = [url, token, email].join(" ");
+  if (email && !known.has(who)) {
+    const found = await call("users.lookupByEmail", { email });
+    if (!found.user) return { problem: "Slack named nobody for this email.", ...found };
+    known.set(who, found.user);
+    setTimeout(() => known.delete(who), hour * 1000).unref();
+  }
   const inert = { mrkdwn: "false", unfurl_links: "false", unfurl_media: "false" };
-  return call("chat.postMessage", { channel: found.user ?? "", ...inert, ...fieldsOf(message) });
+  return call("chat.postMessage", {
+    channel: known.get(who) ?? channel,
+    ...inert,
+    ...fieldsOf(message),
+  });
 }

@@ -403,7 +403,9 @@ CREATE INDEX "deliveries_channelId_recipient_sentAt_idx" ON "deliveries"("channe
 
 CREATE INDEX "deliveries_channelId_id_idx" ON "deliveries"("channelId", "id");
 
-CREATE INDEX "deliveries_proposalId_idx" ON "deliveries"("proposalId");
+CREATE INDEX "deliveries_failed_idx" ON "deliveries"("channelId", "id") WHERE (status = 'failed'::"DeliveryStatus");
+
+CREATE INDEX "deliveries_proposalId_key_idx" ON "deliveries"("proposalId", "key");
 
 CREATE INDEX "deliveries_originalId_idx" ON "deliveries"("originalId") WHERE ("originalId" IS NOT NULL);
 
