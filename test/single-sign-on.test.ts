@@ -122,7 +122,7 @@ test("four eyes knows a person by every email, even one that another account has
   expect((await agent.get(proposal)).status).toBe("approved");
 });
 
-test("signing in again under another email is told apart from having no role", async ({
+test("signing in again takes no other identity, whether it is new here or known", async ({
   signOn,
 }) => {
   const present = await newPerson("one", ["admin"]);
@@ -130,6 +130,9 @@ test("signing in again under another email is told apart from having no role", a
   await expect(signOn({ authTime, email: "work@example.com" }, { present })).rejects.toThrow(
     "someone else",
   );
+  const other = { authTime, subject: "two", email: "two@example.com", groups: ["approvers"] };
+  await signOn(other);
+  await expect(signOn(other, { present })).rejects.toThrow("someone else");
   expect(await accessBy(await signOn({ authTime }, { present }))).toEqual(["admin"]);
 });
 
