@@ -7,7 +7,10 @@ import { inRounds, report } from "./report";
 const payload = "x".repeat(1000);
 
 /** A cycle: propose 1 KB, wait, be approved, redeem, run a no-op, and record the outcome. */
-function cycleOf(agent: Countersign, approve: (proposal: Proposal) => void): () => Promise<void> {
+export function cycleOf(
+  agent: Countersign,
+  approve: (proposal: Proposal) => void,
+): () => Promise<void> {
   const tool = agent.guard("bench.noop", {
     target: (params: { id: string; payload: string }) => ({ type: "record", id: params.id }),
     run: () => null,

@@ -7,9 +7,11 @@ import { measureHook } from "./hook";
 import { measureMcp } from "./mcp";
 import { measurePackets } from "./packets";
 import { measureVerdicts } from "./verdicts";
+import { measureWebhooks } from "./webhooks";
 
 const parts: [names: string[], measure: () => Promise<void>][] = [
   [["cycles"], measureCycles],
+  [["webhooks"], () => withGate(measureWebhooks)],
   [["packets"], () => withGate(({ databaseUrl, key }) => measurePackets(databaseUrl, key))],
   [["rules", "verdicts"], measureVerdicts],
   [["rules", "allowed"], measureAllowedCalls],

@@ -2,14 +2,17 @@
 import { packageRoot } from "@/cli/package-root";
 import { saveActionTypes } from "@/lib/action-types/save";
 import { addAgent } from "@/lib/agents/manage-agents";
+import { saveChannel } from "@/lib/notifications/channels";
 import { addPerson } from "@/lib/people/manage-people";
 import { findViewer } from "@/lib/people/standing";
 import { audited, operator } from "@/lib/platform/audit";
 import { closeRuntime, openRuntime } from "@/lib/platform/open-runtime";
+import { runtime } from "@/lib/platform/runtime";
 import { reviseRules } from "@/lib/policy/save-rules";
 import { decide } from "@/lib/proposals/decide";
 import { ruleInput, type RuleInput } from "@/lib/rules/rule-input";
 import { listen } from "@/server/http";
+import { startJobs } from "@/server/jobs";
 import { account } from "./account";
 import { addHistory } from "./history";
 import { timeBacktest, timeHearing } from "./in-process";
@@ -47,6 +50,8 @@ const keys: string[] = [];
 for (let n = 0; n < 32; n++)
   keys.push((await addAgent(operator, { name: `agent-${n}`, owner: email })).key);
 
+let jobs: Awaited<ReturnType<typeof startJobs>> | undefined;
+
 const tasks = {
   approve: (seen: { id: string; digest: string }) => decide(reviewer, { ...seen, kind: "approve" }),
   async saveRules(rules: RuleInput[]) {
@@ -55,6 +60,13 @@ const tasks = {
       reviseRules(tx, record, operator, parsed),
     );
     if ("mistakes" in saved) throw new Error(saved.mistakes[0]?.message);
+  },
+  async addWebhook(url: string) {
+    runtime().config.allowPrivate = [new URL(url).hostname];
+    const channel = { kind: "webhook", url, credential: "", withSentence: false } as const;
+    await saveChannel({ ...reviewer, roles: ["admin"] }, channel);
+    runtime().signals.listen();
+    jobs = await startJobs();
   },
   addHistory: (count: number) => addHistory(reviewer, keys[0] ?? "", count),
   timeBacktest: (draft: RuleInput) => timeBacktest(reviewer, draft),
@@ -71,5 +83,5 @@ process.on("message", (asked: { serial: number; task: keyof Tasks; given: [never
       process.connected && process.send?.({ serial: asked.serial, result } satisfies Answer),
   );
 });
-process.on("disconnect", () => void http.drain().then(closeRuntime));
+process.on("disconnect", () => void Promise.all([http.drain(), jobs?.stop()]).then(closeRuntime));
 process.send?.({ url: `http://127.0.0.1:${http.port}`, keys } satisfies Ready);
