@@ -4,7 +4,7 @@ import { notify } from "@/lib/notifications/deliver";
 import { readNews } from "@/lib/notifications/news";
 import { remind } from "@/lib/notifications/reminders";
 import { disablePerson, updatePerson } from "@/lib/policy/change-people";
-import { operator } from "@/lib/platform/audit";
+import { audited, operator } from "@/lib/platform/audit";
 import { catchUpOverdue } from "@/lib/proposals/catch-up-overdue";
 import { describeType, newPerson, sql, writeRoute, writeRule } from "./fixtures";
 import { refundOf, test } from "./notification-fixtures";
@@ -227,6 +227,30 @@ describe("who is told", () => {
     expect(recipients(smtp)).toEqual(["reviewer", "reviewer", "reviewer"]);
   });
 
+  test("a team's member who cannot review is not asked", async ({ agent, smtp, connect }) => {
+    await finance("first");
+    await newPerson("bookkeeper", ["auditor"], ["finance"]);
+    await writeRoute({ team: "finance" });
+    await connect(smtp);
+    await agent.propose();
+    await notify();
+    expect(recipients(smtp)).toEqual(["first"]);
+  });
+
+  test("only its person hears of a passkey, whatever they chose", async ({
+    reviewer,
+    smtp,
+    connect,
+  }) => {
+    await connect(smtp);
+    await choose(reviewer, { muted: ["email"] });
+    await audited(reviewer, (_, record) => record("passkey.added", { personId: reviewer.id }));
+    await notify();
+    expect(smtp.mails).toMatchObject([
+      { to: reviewer.email, subject: expect.stringMatching(/^A passkey was added/) },
+    ]);
+  });
+
   test("people choose their channels, but the operator's changes are always announced", async ({
     agent,
     admin,
@@ -336,6 +360,21 @@ describe("Slack", () => {
     await after(2);
     expect(words(slack.messages[0])).toMatch(/Revoked by first.*Rejected by second/s);
     expect([slack.messages[0].edits, slack.refusals]).toEqual([2, []]);
+  });
+
+  test("a message still says who approved once the grant has run out", async ({
+    agent,
+    reviewer,
+    slack,
+    connect,
+    after,
+  }) => {
+    await connect(slack);
+    const proposal = await agent.propose();
+    await notify();
+    await reviewer.approve(proposal);
+    await after(7200, tick);
+    expect(words(slack.messages[0])).toContain("Approved by reviewer, then expired");
   });
 
   test("requests go before updates, and a person is looked up once", async ({

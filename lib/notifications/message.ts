@@ -53,7 +53,7 @@ export async function sentenceOf(proposalId: string): Promise<string | undefined
 
 const fields = {
   ...subjectFields,
-  ...{ approvals: true, redeemedAt: true, narrowed: true, mode: true },
+  ...{ approvals: true, redeemedAt: true, grantExpiresAt: true, narrowed: true, mode: true },
   decisions: { orderBy: { version: "desc" }, take: 1 },
 } as const satisfies Prisma.ProposalSelect;
 
@@ -72,21 +72,22 @@ async function answerTo(
     mode,
     narrowed,
     redeemedAt,
+    grantExpiresAt,
     approvals,
     decisions: [last],
   } = proposal;
   const by = async (verb: string, ids: string[]): Promise<string> =>
     `${verb} by ${new Intl.ListFormat("en").format([...(await namesOf(ids)).values()].map(tamed))}`;
   if (status === "pending") return undefined;
-  if (isGranted(status) || redeemedAt) {
-    const live = narrowed ? "Narrowed and approved" : "Approved";
-    return by(
-      { live, draft: "Allowed as a draft", dry_run: "Allowed as a dry run" }[mode],
-      approvals,
-    );
-  }
   const verb = refusals[last?.kind ?? ""];
-  return last && verb ? by(verb, [last.personId]) : `No longer waiting: ${status}`;
+  if (last && verb) return by(verb, [last.personId]);
+  if (!grantExpiresAt) return `No longer waiting: ${status}`;
+  const live = narrowed ? "Narrowed and approved" : "Approved";
+  const granted = await by(
+    { live, draft: "Allowed as a draft", dry_run: "Allowed as a dry run" }[mode],
+    approvals,
+  );
+  return isGranted(status) || redeemedAt ? granted : `${granted}, then ${status}`;
 }
 
 async function aboutProposal(topic: string, id: string, withSentence: boolean): Promise<Item> {
@@ -95,10 +96,11 @@ async function aboutProposal(topic: string, id: string, withSentence: boolean): 
   const { agent, type, environment, deadline } = proposal;
   const what = `${type} in ${environment}`;
   const waiting = { deadline: deadline ?? undefined, answer: await answerTo(proposal) };
+  const asks = `${agent.name} ${topic === "reminder" && !waiting.answer ? "still waits" : "asks"} to run ${what}`;
   // Admins are told of these, and a proposal's content is not for them.
   if (topic === "stuck")
     return {
-      headline: `Nobody can decide ${what}, which ${agent.name} asks for`,
+      headline: waiting.answer ? asks : `Nobody can decide ${what}, which ${agent.name} asks for`,
       url: `${config.url}/settings/routes`,
       ...waiting,
     };
@@ -110,11 +112,7 @@ async function aboutProposal(topic: string, id: string, withSentence: boolean): 
     return { ...item, headline: `Nobody knows whether ${what} ran for ${agent.name}` };
   if (topic === "incident")
     return { ...item, headline: `An incident was reported on ${what}, run for ${agent.name}` };
-  return {
-    ...item,
-    ...waiting,
-    headline: `${agent.name} ${topic === "reminder" ? "still waits" : "asks"} to run ${what}`,
-  };
+  return { ...item, ...waiting, headline: asks };
 }
 
 async function aboutInstallation({ topic, data }: Delivery): Promise<Item> {
