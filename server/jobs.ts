@@ -1,4 +1,5 @@
 import { Logger, parseCronItems, run } from "graphile-worker";
+import { dispatchDue, dispatchesDone } from "@/lib/connectors/dispatch";
 import { notify } from "@/lib/notifications/deliver";
 import { removeOldDeliveries } from "@/lib/notifications/log";
 import { remind } from "@/lib/notifications/reminders";
@@ -10,11 +11,12 @@ const eachMinute = "* * * * *";
 
 /**
  * No guarantee waits for a job, and what a job has to do is in our own tables, since a crashed
- * worker's job stays locked for hours. Each runs on its schedule, at the signal `job:NAME`, and
- * at the time that it returns.
+ * worker's job stays locked for hours. Each runs at the start, on its schedule, at the signal
+ * `job:NAME`, and at the time that it returns.
  */
 const jobs: Record<string, { match: string; work: () => Promise<unknown> }> = {
   catch_up_overdue: { match: eachMinute, work: catchUpOverdue },
+  dispatch: { match: eachMinute, work: dispatchDue },
   notify: { match: eachMinute, work: notify },
   remind: { match: eachMinute, work: remind },
   remove_expired_sign_ins: { match: "17 * * * *", work: removeExpiredSignIns },
@@ -32,13 +34,15 @@ export async function startJobs(): Promise<{ stop(): Promise<void> }> {
       named.map(([task, { work }]) => [
         task,
         async (_, helpers) => {
-          const runAt = await work();
-          if (runAt instanceof Date)
-            await helpers.addJob(
-              task,
-              {},
-              { runAt, maxAttempts: 1, jobKey: `${task} ${runAt.getTime()}` },
-            );
+          const next = await work();
+          if (!(next instanceof Date)) return;
+          // To the second, so that a busy hour leaves one job for each and not one for every run.
+          const second = Math.ceil(next.getTime() / 1000);
+          await helpers.addJob(
+            task,
+            {},
+            { runAt: new Date(second * 1000), maxAttempts: 1, jobKey: `${task} ${second}` },
+          );
         },
       ]),
     ),
@@ -58,10 +62,12 @@ export async function startJobs(): Promise<{ stop(): Promise<void> }> {
         .catch((err: unknown) => log.warn({ err, job: task }, "Could not start a job early"));
     }),
   );
+  for (const [task] of named) signals.send(`job:${task}`);
   return {
-    stop() {
+    async stop() {
       for (const stopListening of listeners) stopListening();
-      return runner.stop();
+      await runner.stop();
+      await dispatchesDone();
     },
   };
 }

@@ -1,4 +1,5 @@
 import { blockedFeedback } from "./block";
+import { unanswered } from "./execution";
 import { canonical } from "./json";
 import { offeredScope } from "./offer";
 import { overruling } from "./overrule";
@@ -15,6 +16,7 @@ import { amend, become, end, type Change } from "./verdict";
  */
 export function catchUp(s: Snapshot): Change | undefined {
   if (s.proposal.status === "executing") return lapsed(s);
+  if (s.proposal.status === "unknown") return overdue(s) ? unanswered(s) : undefined;
   if (!isWaiting(s.proposal.status)) return undefined;
   return (
     expired(s) ??
@@ -22,6 +24,7 @@ export function catchUp(s: Snapshot): Change | undefined {
     overtaken(s) ??
     replaced(s) ??
     orphaned(s) ??
+    rewired(s) ??
     overruling(s, offeredScope(s)) ??
     unauthorised(s) ??
     rerouted(s)
@@ -82,6 +85,14 @@ export function whyOrphaned({ after }: Pick<Snapshot, "after">): string | undefi
 function orphaned(s: Snapshot): Change | undefined {
   const message = whyOrphaned(s);
   return message === undefined ? undefined : end(s, "stale", "after_unmet", message);
+}
+
+function rewired(s: Snapshot): Change | undefined {
+  const { type, environment, connectorId } = s.proposal;
+  if ((s.rulebook.connectorFor(type, environment)?.id ?? null) === connectorId) return undefined;
+  const message =
+    "An admin has changed how this action is run since it was proposed, so nothing ran. Propose it again.";
+  return end(s, "stale", "connector_changed", message);
 }
 
 export function unauthorised(s: Snapshot): Change | undefined {

@@ -20,7 +20,7 @@ import { denialAmong } from "./ruling";
 import { qualifies, satisfied } from "./seats";
 import type { Snapshot } from "./snapshot";
 import { stepUp, type Credentials, type SteppedVerdict } from "./step-up";
-import { become, refuse, type Verdict } from "./verdict";
+import { amend, become, refuse, type Verdict } from "./verdict";
 
 export type Decision = {
   /** The digest on the packet that the person read. */
@@ -109,7 +109,9 @@ function objectionToRevoke(s: Snapshot, person: Standing): Verdict | undefined {
     const message =
       "It is too late to revoke: the execution has begun, and Countersign cannot stop or undo it. " +
       `Your attempt is on record. Recovery is up to the agent's owner. ${s.actionType.recovery ?? ""}`;
-    return { ...refuse("too_late", message), change: { event: "revocation.too_late" } };
+    // It still ends the grant, so that an unknown outcome is not sent again.
+    const proposal = s.proposal.endedAt ? undefined : amend(s, { grantExpiresAt: s.now });
+    return { ...refuse("too_late", message), change: { event: "revocation.too_late", proposal } };
   }
   if (s.proposal.status === "pending") {
     return refuse("conflict", "Nothing has been granted yet. Reject the proposal instead.");

@@ -4,7 +4,7 @@ import type { ItemOutcome, Outcome } from "./content";
 import { incidentOf } from "./incident";
 import { isSettled, type SettledStatus } from "./proposal";
 import type { Snapshot } from "./snapshot";
-import { amend, become, refuse, type Verdict } from "./verdict";
+import { amend, become, refuse, type Change, type Verdict } from "./verdict";
 
 export type Report = Outcome & { status: SettledStatus | "unknown" };
 
@@ -15,9 +15,27 @@ export function statusOfItems(items: ItemOutcome[]): Report["status"] {
   return seen.has("succeeded") ? "succeeded" : "failed";
 }
 
+/** Who holds the destination's credential. */
+export type Executor = "agent" | "connector";
+
+export function notItsExecutor({ proposal }: Snapshot, by: Executor): Verdict | undefined {
+  if (by === (proposal.connectorId ? "connector" : "agent")) return undefined;
+  return refuse(
+    "not_executing",
+    "Countersign runs this action itself, through a connector. Read the proposal to await the result.",
+  );
+}
+
+/** A resend has ended, and the outcome is as unknown as before. */
+export function unanswered(s: Snapshot): Change {
+  return { event: "execution.unanswered", proposal: amend(s, { deadline: null }) };
+}
+
 export function renew(s: Snapshot): Verdict {
-  const { status, leaseSeconds } = s.proposal;
-  if (status === "executing" && leaseSeconds !== null) {
+  const { status, leaseSeconds, deadline } = s.proposal;
+  const objection = notItsExecutor(s, "agent");
+  if (objection) return objection;
+  if (deadline && leaseSeconds !== null) {
     const proposal = amend(s, { deadline: later(s.now, leaseSeconds) });
     return { change: { event: "execution.renewed", proposal } };
   }
@@ -26,8 +44,15 @@ export function renew(s: Snapshot): Verdict {
     : refuse("not_executing", `This is not executing: its status is ${status}. Stop renewing.`);
 }
 
-export function report(s: Snapshot, { status, ...outcome }: Report): Verdict {
+export function report(
+  s: Snapshot,
+  { status, ...outcome }: Report,
+  by: Executor = "agent",
+  code?: "looked_up",
+): Verdict {
   const current = s.proposal.status;
+  const objection = notItsExecutor(s, by);
+  if (objection) return objection;
   if (!s.proposal.redeemedAt) {
     return refuse("not_executing", "This proposal was never redeemed, so it has no outcome.");
   }
@@ -47,9 +72,12 @@ export function report(s: Snapshot, { status, ...outcome }: Report): Verdict {
           },
     };
   }
+  // A resend that is refused proves nothing about the first send.
+  if (current === "unknown" && s.proposal.deadline && (status === "failed" || status === "unknown"))
+    return { change: unanswered(s) };
   // After a lapsed lease, the executor's own "unknown" is still worth keeping, once.
   if (status === current && s.content.outcome) return {};
-  return { change: { ...become(s, status), content: { outcome } } };
+  return { change: { ...become(s, status), data: code && { code }, content: { outcome } } };
 }
 
 /** The agent's owner looked at the destination, and says what happened. */
@@ -65,6 +93,11 @@ export function reconcile(
     const message = `The outcome is not unknown: its status is now “${s.proposal.status}”. Your answer was not recorded.`;
     return refuse("conflict", message);
   }
+  if (s.proposal.deadline)
+    return refuse(
+      "conflict",
+      "It is being sent again at this moment, which may settle it. Look again in a minute.",
+    );
   return {
     change: {
       ...become(s, status),

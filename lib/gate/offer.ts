@@ -11,6 +11,11 @@ export function offeredAction({ content: { request, offer } }: Offered): Action 
   return offer ? { ...request.action, params: offer.params } : request.action;
 }
 
+/** What was presented at redemption. */
+export function executedScope(s: Offered & { content: Partial<Pick<Content, "executed">> }): Scope {
+  return s.content.executed ? scopeOf(s.content.executed) : offeredScope(s);
+}
+
 export function offeredScope(s: Offered): Scope {
   return scopeOf({ action: offeredAction(s), facts: s.content.request.facts });
 }

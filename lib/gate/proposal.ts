@@ -31,6 +31,8 @@ export interface Draft {
   environment: string;
   /** The version of the action type that it is shown under, for as long as it lives. */
   typeId: string | null;
+  /** The version of the connector that read its facts and will run it, if its agent will not. */
+  connectorId: string | null;
   revisesId: string | null;
   afterId: string | null;
   /** The agent's `key` or, without one, its action. Proposals that share it take turns. */
@@ -52,6 +54,13 @@ export interface Assignment {
   to: string[];
   /** Those whom an admin brought in from outside the route, because nobody else could decide. */
   outsiders?: string[];
+}
+
+/** Its agent can do nothing but wait: for a person, or for a connector. */
+export function isAwaited({ status, connectorId }: Proposal): boolean {
+  return (
+    status === "pending" || (connectorId !== null && (isGranted(status) || status === "executing"))
+  );
 }
 
 /** One grant gives one execution, so a proposal, its grant and its execution are one record. */
@@ -90,7 +99,7 @@ export interface Proposal extends Draft {
   proofs: Record<string, string>;
   /** The shortest life that one of them has given the grant. */
   grantSeconds: number | null;
-  /** The end of whichever clock is running: the review's, the grant's or the lease's. */
+  /** The end of whichever clock is running: the review's, the grant's, or the lease of an execution or a resend. */
   deadline: Date | null;
   grantExpiresAt: Date | null;
   attemptKey: string | null;

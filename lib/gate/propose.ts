@@ -1,6 +1,7 @@
 import type { ActionType } from "./action-type";
 import { marksOf } from "./block";
 import { day, later } from "./clocks";
+import { serves } from "./connector";
 import type { Claims, Request } from "./content";
 import { describeDifferences } from "./differences";
 import { discreetDifferences } from "./drift";
@@ -23,6 +24,8 @@ export interface Submission extends Request {
   expiresInSeconds?: number;
   /** With it, a rule's live grant is redeemed at once. */
   redemption?: Pick<Redemption, "attempt" | "leaseSeconds">;
+  /** The connector whose facts and modes these are. */
+  connectorId?: string;
 }
 
 export type Admission = { joins: Snapshot } | { refusal: Refusal } | { admits: Draft };
@@ -41,6 +44,7 @@ export function draftOf(
     type: action.type,
     environment: action.environment,
     typeId: type.id,
+    connectorId: submission.connectorId ?? null,
     revisesId: revises ?? null,
     afterId: after ?? null,
     joinKey: keyOf(agentId, key === undefined ? { actionKey, after, revises } : { key }),
@@ -85,6 +89,7 @@ export function admit(
     return { joins: earlier };
   }
   const refusal =
+    notServed(arrival, draft) ??
     misfit(arrival, submission) ??
     unknownLink(arrival, draft) ??
     paused(arrival) ??
@@ -118,6 +123,19 @@ function keyReused(earlier: Snapshot, { action }: Submission): Refusal {
   return {
     code: "key_reused",
     message: `This key already names a different action (${changed}). Send the new action with a new key.`,
+  };
+}
+
+/** Otherwise any owner could register an agent, approve for it, and so use the credential. */
+function notServed(
+  { rulebook, agent }: Arrival,
+  { type, environment }: Draft,
+): Refusal | undefined {
+  const connector = rulebook.connectorFor(type, environment);
+  if (!connector || serves(connector, agent.name)) return undefined;
+  return {
+    code: "out_of_scope",
+    message: `${type} in ${environment} is run by a connector that is not for this agent. Ask an admin to add it.`,
   };
 }
 

@@ -4,6 +4,7 @@ import { unauthorised } from "./catch-up";
 import { later } from "./clocks";
 import { describeDifferences, differences, listed } from "./differences";
 import { drift } from "./drift";
+import { notItsExecutor, type Executor } from "./execution";
 import type { JsonObject } from "./json";
 import { keyOf } from "./key";
 import { offeredAction, offeredScope } from "./offer";
@@ -30,10 +31,10 @@ export interface Redemption {
 /** A refusal that may also end the grant for good. */
 type Obstacle = Refusal & { ends?: "stale" | Change };
 
-export function redeem(s: Snapshot, request: Redemption): Verdict {
+export function redeem(s: Snapshot, request: Redemption, by: Executor = "agent"): Verdict {
   const attemptKey = keyOf(request.attempt);
   const repeated = s.proposal.status === "executing" && s.proposal.attemptKey === attemptKey;
-  const obstacle = repeated ? mismatch(s, request) : obstacleToRedeem(s, request);
+  const obstacle = repeated ? mismatch(s, request) : obstacleToRedeem(s, request, by);
   if (obstacle) return refused(s, obstacle, request);
   if (repeated) return {};
   const change = become(s, "executing", {
@@ -49,19 +50,27 @@ export function redeem(s: Snapshot, request: Redemption): Verdict {
 }
 
 /** The first reason why this grant cannot be used now. `catchUp` has checked time, authority and rules. */
-function obstacleToRedeem(s: Snapshot, request: Redemption): Obstacle | undefined {
+function obstacleToRedeem(s: Snapshot, request: Redemption, by: Executor): Obstacle | undefined {
   return (
     unusedGrant(s) ??
+    itsToRedeem(s, by) ??
     mismatch(s, request) ??
-    paused(s) ??
-    itsTime(s) ??
     // Before the facts: while another execution is open, they may be halfway through changing.
-    effectIsFree(s) ??
+    whyNotYet(s) ??
     sameProfile(s, request) ??
     sameFacts(s, request) ??
     stillRequired(s, request) ??
     stillPermitted(s, request)
   );
+}
+
+export function whyNotYet(s: Snapshot): Refusal | undefined {
+  return paused(s) ?? itsTime(s) ?? effectIsFree(s);
+}
+
+function itsToRedeem(s: Snapshot, by: Executor): Refusal | undefined {
+  const refusal = notItsExecutor(s, by)?.refusal;
+  return refusal && { ...refusal, code: "not_granted" };
 }
 
 function refused(s: Snapshot, { code, message, ends }: Obstacle, { waited }: Redemption): Verdict {

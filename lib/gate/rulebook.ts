@@ -1,6 +1,7 @@
 import { modes } from "./action";
 
 import type { Truth } from "./condition";
+import type { Connector } from "./connector";
 import { outcomeOf, selects, testsOf, type Occasion, type Test } from "./match";
 import { routebookOf, type Routebook } from "./route";
 import { effects, lapseOf, noStrikes, type Rule } from "./rule";
@@ -23,6 +24,7 @@ export interface Rulebook {
   rules: Rule[];
   /** The routes that stand with them. */
   routebook: Routebook;
+  connectorFor: (type: string, environment: string) => Connector | undefined;
   find: (id: string | null) => Rule | undefined;
   candidates: (occasion: Occasion, environment: string) => Candidate[];
   /** It leaves out rules that no longer ask or deny. Those that no longer allow are worth telling. */
@@ -37,7 +39,11 @@ const byRank = (a: Rule, b: Rule): number =>
   modes.indexOf(a.mode ?? "live") - modes.indexOf(b.mode ?? "live") ||
   (a.name < b.name ? -1 : 1);
 
-export function rulebookOf(unranked: Rule[], routebook = routebookOf([], [])): Rulebook {
+export function rulebookOf(
+  unranked: Rule[],
+  routebook = routebookOf([], []),
+  connectors: Connector[] = [],
+): Rulebook {
   const rules = unranked.toSorted(byRank);
   const byId = new Map<string | null, Rule>(rules.map((rule) => [rule.id, rule]));
   const remembered = new Map<string, Candidate[]>();
@@ -70,5 +76,8 @@ export function rulebookOf(unranked: Rule[], routebook = routebookOf([], [])): R
     return found;
   }
 
-  return { rules, routebook, find: (id) => byId.get(id), candidates, matches };
+  const connectorFor = (type: string, environment: string): Connector | undefined =>
+    connectors.find((one) => one.type === type && one.environment === environment);
+
+  return { rules, routebook, connectorFor, find: (id) => byId.get(id), candidates, matches };
 }

@@ -15,6 +15,7 @@ export interface Refusal {
   code:
     | (typeof redemptionRefusals)[number]
     | "invalid_input"
+    | "out_of_scope"
     | "key_reused"
     | "too_many_open"
     | "not_executing"
@@ -38,7 +39,7 @@ export type DecisionKind =
 
 export type EventType =
   | `proposal.${"created" | "rerouted" | Status}`
-  | `execution.${"renewed" | "reconciled" | "contradicted"}`
+  | `execution.${"renewed" | "resent" | "unanswered" | "reconciled" | "contradicted"}`
   | `incident.${"reported" | "followed_up"}`
   | "approval.recorded"
   | "redemption.refused"

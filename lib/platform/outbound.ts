@@ -1,5 +1,5 @@
 import { isIP, type LookupFunction } from "node:net";
-import { Agent, fetch, type RequestInit, type Response } from "undici";
+import { Agent, buildConnector, fetch, type RequestInit, type Response } from "undici";
 import { z } from "zod";
 import { reachableAddresses } from "./addresses";
 import { isFault } from "./fault";
@@ -24,10 +24,21 @@ const lookup: LookupFunction = (host, _, done) =>
     (error: unknown) => done(error as Error, []),
   );
 
+const connect = buildConnector({ lookup, autoSelectFamily: true });
+
 const dispatcher = new Agent({
-  connect: { lookup, autoSelectFamily: true },
+  connect: (options, done) =>
+    connect(options, (...result) => {
+      if (result[0]) Object.assign(result[0], { neverSent: true });
+      done(...result);
+    }),
   maxResponseSize: longestReplyBytes,
 });
+
+/** Whether a call failed before there was a connection to send it on. */
+export function wasNeverSent(error: unknown): boolean {
+  return isFault(error) || (error instanceof Error && "neverSent" in error);
+}
 
 /** The one way to call an address that a user gave. A redirect is returned, and never followed. */
 export async function callOut(url: string | URL, init: RequestInit = {}): Promise<Response> {

@@ -1,4 +1,5 @@
 import type { Action, Mode } from "@/lib/gate/action";
+import { idempotencyKeyOf } from "@/lib/gate/connector";
 import type { Feedback, Outcome } from "@/lib/gate/content";
 import type { Json } from "@/lib/gate/json";
 import { keyOf } from "@/lib/gate/key";
@@ -25,6 +26,7 @@ export interface ProposalView {
   status: Status;
   url: string;
   digest: string;
+  executor?: "connector";
   action: Action;
   expiresAt: string;
   grant?: { action: Action; mode: Mode; expiresAt: string };
@@ -46,7 +48,7 @@ export function executionView(
     id: proposal.id,
     status: proposal.status,
     mode: proposal.mode,
-    idempotencyKey: `countersign-${proposal.id}`,
+    idempotencyKey: idempotencyKeyOf(proposal.id),
     attempt: isOwn ? attempt : undefined,
     startedAt: proposal.redeemedAt.toISOString(),
     leaseExpiresAt: proposal.deadline?.toISOString(),
@@ -66,6 +68,7 @@ export function agentView(viewable: Viewable, attempt?: string): ProposalView {
     status,
     url: `${runtime().config.url}/proposals/${id}`,
     digest,
+    executor: viewable.proposal.connectorId ? "connector" : undefined,
     action,
     expiresAt: expiresAt.toISOString(),
     grant: granted

@@ -1,7 +1,7 @@
 import { validate as isUuid } from "uuid";
 import { mayRead, type Standing } from "@/lib/gate/authority";
 import { catchUp } from "@/lib/gate/catch-up";
-import type { Proposal } from "@/lib/gate/proposal";
+import { isAwaited, isGranted, type Proposal } from "@/lib/gate/proposal";
 import type { Snapshot, Surroundings } from "@/lib/gate/snapshot";
 import { applied, type Change, type Verdict } from "@/lib/gate/verdict";
 import { unknownKey } from "@/lib/agents/keys";
@@ -83,7 +83,9 @@ export async function publish(
   const neighbours = await commit(actor, surroundings, before, change);
   if (!neighbours) return false;
   const { signals, log } = runtime();
-  if (before?.status === "pending" && change.proposal) signals.send(decidedTopic(before.id));
+  const { proposal: after } = change;
+  if (before && after && isAwaited(before)) signals.send(decidedTopic(before.id));
+  if (after?.connectorId && isGranted(after.status)) signals.send("job:dispatch");
   if (!isRoutine(before, change)) {
     for (const address of change.proposal?.audience ?? []) signals.send(inboxTopic(address));
   }

@@ -1,6 +1,7 @@
 import { v7 as uuid } from "uuid";
 import { unknownKey } from "@/lib/agents/keys";
 import { undescribed, type ActionType } from "@/lib/gate/action-type";
+import type { Connector } from "@/lib/gate/connector";
 import { create } from "@/lib/gate/create";
 import type { Draft } from "@/lib/gate/proposal";
 import * as gate from "@/lib/gate/propose";
@@ -16,12 +17,17 @@ import { loadTrack } from "./track";
 // So it is drafted under the version seen last, and drafted again if that has changed.
 const lastSeen = new Map<string, ActionType>();
 
+/** Has a connector read the facts of a submission. */
+type Bind = (connector: Connector, submission: gate.Submission) => Promise<gate.Submission>;
+
 /** Makes a proposal, or returns the one that this submission repeats. */
 export function propose(
   agent: AgentActor,
-  submission: gate.Submission,
+  given: gate.Submission,
+  bind?: Bind,
 ): Promise<Viewable & { created: boolean }> {
-  const { type } = submission.action;
+  const { type, environment } = given.action;
+  let submission = given;
   return untilCommitted(async () => {
     const draft = gate.draftOf(
       uuid(),
@@ -41,6 +47,11 @@ export function propose(
     const admission = gate.admit(arrival, draft, submission, earlier);
     if ("joins" in admission) return { ...admission.joins, created: false };
     if ("refusal" in admission) throw new Fault(admission.refusal.code, admission.refusal.message);
+    const connector = arrival.rulebook.connectorFor(type, environment);
+    if (bind && connector?.id !== submission.connectorId) {
+      submission = connector ? await bind(connector, given) : given;
+      return undefined;
+    }
     const ruling = await rulingOn({ ...arrival, draft: admission.admits, request: submission });
     const creation = ruling && create(arrival, admission.admits, submission, ruling);
     if (!creation || !(await publish(agent, arrival, undefined, creation))) return undefined;

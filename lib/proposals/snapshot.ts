@@ -21,6 +21,8 @@ export const strikes = (ruleId: string): string => `(SELECT json_build_object(
   'failures', k.failures, 'unknown', k.unknown, 'incidents', k.incidents)
   FROM rules k WHERE k.id = ${ruleId})`;
 
+const mayYetBeSent = `p."endedAt" IS NULL AND (p.turn IS NULL OR p.status = 'unknown')`;
+
 /** Over `p`, a stored proposal or a draft. $2 is the asking agent's key. */
 const surroundings = `
   'authorityVersion', (SELECT version FROM authority),
@@ -30,13 +32,13 @@ const surroundings = `
       'formerOwners', ARRAY(SELECT unnest("formerOwners") FROM agent_keys
         WHERE "agentId" = a.id AND ${isLive} ORDER BY 1))
     FROM agents a WHERE a.id = p."agentId"),
-  'blocker', CASE WHEN p."endedAt" IS NULL AND p.turn IS NULL THEN (
+  'blocker', CASE WHEN ${mayYetBeSent} THEN (
     SELECT json_build_object('id', b.id, 'feedback', (SELECT c.body::json FROM contents c
       WHERE c."proposalId" = b.id AND c.name = 'feedback' ORDER BY c.version DESC LIMIT 1))
     FROM proposals b
     WHERE b."agentId" = p."agentId" AND b."blockUntil" > now() AND b."blockMarks" <@ p.marks
     ORDER BY b."blockUntil" DESC LIMIT 1) END,
-  'typeId', CASE WHEN p."endedAt" IS NULL AND p.turn IS NULL THEN (SELECT t.id FROM action_types t
+  'typeId', CASE WHEN ${mayYetBeSent} THEN (SELECT t.id FROM action_types t
     WHERE t.type = p.type ORDER BY t.version DESC LIMIT 1) END,
   'lastTurn', (SELECT json_build_object('turn', e.turn, 'status', e.status,
       'lapsed', e.deadline <= now())

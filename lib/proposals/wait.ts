@@ -1,3 +1,4 @@
+import { isAwaited } from "@/lib/gate/proposal";
 import type { Snapshot } from "@/lib/gate/snapshot";
 import type { Verdict } from "@/lib/gate/verdict";
 import type { AgentActor } from "@/lib/platform/audit";
@@ -9,7 +10,7 @@ export interface Patience {
   onHangUp(listener: () => void): void;
 }
 
-/** Asks the gate once the proposal is no longer pending, or the caller's patience has run out. */
+/** Asks the gate once the proposal is no longer awaited, or the caller's patience has run out. */
 export async function changeWhenDecided(
   agent: AgentActor,
   id: string,
@@ -32,10 +33,11 @@ export async function changeWhenDecided(
       const woken = new Promise<void>((resolve) => (wake = resolve));
       const left = runtime().draining ? 0 : giveUpAt - performance.now();
       // A caller who has hung up could not run the action, so their grant is left unused.
-      const holds = (s: Snapshot): boolean => gone || (left > 0 && s.proposal.status === "pending");
+      const holds = (s: Snapshot): boolean => gone || (left > 0 && isAwaited(s.proposal));
       const snapshot = await changeProposal(agent, id, (s) => (holds(s) ? {} : judge(s, waited)));
       if (gone || !holds(snapshot)) return snapshot;
-      const untilExpiry = snapshot.proposal.expiresAt.getTime() - snapshot.now.getTime();
+      const untilExpiry =
+        (snapshot.proposal.deadline?.getTime() ?? Infinity) - snapshot.now.getTime();
       const timer = setTimeout(wake, Math.min(left, untilExpiry) + 1);
       await woken;
       clearTimeout(timer);

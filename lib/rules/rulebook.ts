@@ -6,6 +6,7 @@ import { activePeople } from "@/lib/people/standing";
 import type { Transaction } from "@/lib/platform/audit";
 import type { RuleVersion } from "@/lib/platform/generated/client";
 import { runtime, type Runtime } from "@/lib/platform/runtime";
+import { loadConnectors } from "./connectors";
 import { loadRoutebook } from "./routebook";
 
 export function ruleDefinitionOf({ definition }: Pick<RuleVersion, "definition">): RuleDefinition {
@@ -40,14 +41,16 @@ export async function loadRules(db: Transaction = runtime().db, asOf?: Date): Pr
 const cached = new WeakMap<Runtime, { version: number; rulebook: Promise<Rulebook> }>();
 
 /**
- * The rules and routes under one authority version. If they have changed again by the time that they are read,
+ * The rules, routes and connectors under one authority version. If they have changed again by the time that they are read,
  * so has that version, and nothing decided under it can commit.
  */
 export function rulebookAt(version: number): Promise<Rulebook> {
   const here = runtime();
   const known = cached.get(here);
   if (known?.version === version) return known.rulebook;
-  const rulebook = Promise.all([loadRules(), loadRoutebook()]).then((both) => rulebookOf(...both));
+  const rulebook = Promise.all([loadRules(), loadRoutebook(), loadConnectors()]).then((all) =>
+    rulebookOf(...all),
+  );
   cached.set(here, { version, rulebook });
   rulebook.catch(() => cached.delete(here));
   return rulebook;

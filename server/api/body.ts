@@ -2,7 +2,13 @@ import { isUtf8 } from "node:buffer";
 import type { IncomingMessage } from "node:http";
 import { isObject } from "@/lib/gate/json";
 import { Fault } from "@/lib/platform/fault";
-import { decodeJson, describeFlaw, flawsIn, parseExactly, type Flaw } from "./exact-json";
+import {
+  decodeJson,
+  describeFlaw,
+  flawsIn,
+  parseExactly,
+  type Flaw,
+} from "@/lib/platform/exact-json";
 
 const mebibyte = 1024 * 1024;
 const largestBody = 4 * mebibyte;

@@ -1,9 +1,11 @@
 import type { IncomingMessage } from "node:http";
 import type { z } from "zod";
 import { requireAbility, type Ability, type KeyHolder } from "@/lib/agents/keys";
+import { bind } from "@/lib/connectors/facts";
 import { renew, report } from "@/lib/gate/execution";
-import { offeredAction } from "@/lib/gate/offer";
+import { executedScope, offeredAction } from "@/lib/gate/offer";
 import { redeem } from "@/lib/gate/redeem";
+import { resend } from "@/lib/gate/resend";
 import { keepState } from "@/lib/gate/run-state";
 import type { Snapshot } from "@/lib/gate/snapshot";
 import { withdraw } from "@/lib/gate/withdraw";
@@ -19,6 +21,7 @@ import {
   presetReply,
   proposalReply,
   redemptionReply,
+  resendReply,
   runEndReply,
   stateReply,
 } from "./replies";
@@ -27,6 +30,7 @@ import {
   presetRequest,
   proposalRequest,
   redemptionRequest,
+  resendRequest,
   stateRequest,
 } from "./requests";
 
@@ -73,7 +77,7 @@ export const endpoints = [
     reply: proposalReply,
     async answer({ agent, body }) {
       if (body.redemption) await requireAbility(agent, "execute");
-      const proposed = await propose(agent, body);
+      const proposed = await propose(agent, body, bind);
       return { reply: agentView(proposed, body.redemption?.attempt), created: proposed.created };
     },
   }),
@@ -82,7 +86,7 @@ export const endpoints = [
     path: "/proposals/:id",
     name: "getProposal",
     needs: "any",
-    summary: "Read a proposal, waiting while it is pending",
+    summary: "Read a proposal, waiting while it is pending or a connector has it in hand",
     waits: true,
     reply: proposalReply,
     async answer({ agent, id, patience }) {
@@ -152,6 +156,20 @@ export const endpoints = [
     reply: executionReply,
     async answer({ agent, id }) {
       return { reply: executionOf(await changeProposal(agent, id, renew)) };
+    },
+  }),
+  endpoint({
+    method: "post",
+    path: "/executions/:id/resend",
+    name: "resend",
+    needs: "execute",
+    summary: "Ask to send an unknown execution again, with the same key. Do so only on a 200",
+    body: resendRequest,
+    reply: resendReply,
+    async answer({ agent, id, body }) {
+      const leased = await changeProposal(agent, id, (s) => resend(s, { ...body, by: "agent" }));
+      const { facts, ...action } = executedScope(leased);
+      return { reply: { ...executionOf(leased), action, facts } };
     },
   }),
   endpoint({

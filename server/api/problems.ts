@@ -16,6 +16,7 @@ export const codesByStatus: Record<number, readonly string[]> = {
   422: ["invalid_input"],
   429: ["too_many_open"],
   500: ["internal"],
+  502: ["destination_failed"],
   503: ["busy", "unavailable"],
 };
 

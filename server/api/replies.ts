@@ -25,12 +25,18 @@ export const executionReply = outcome
 
 export const redemptionReply = executionReply.extend({ action });
 
+export const resendReply = redemptionReply.extend({ facts: jsonObject });
+
 export const proposalReply = z
   .strictObject({
     id: z.string(),
     status: z.enum(statuses),
     url: z.url().meta({ description: "The packet, for a person to open." }),
     digest: z.string(),
+    executor: z
+      .literal("connector")
+      .optional()
+      .meta({ description: "Countersign runs it. Do not redeem: wait for the result." }),
     action,
     expiresAt: time.meta({ description: "The review deadline." }),
     grant: z.strictObject({ action, mode: z.enum(modes), expiresAt: time }).optional(),

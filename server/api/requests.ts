@@ -88,6 +88,18 @@ export const redemptionRequest = z.strictObject({
   leaseSeconds,
 });
 
+export const resendRequest = z.strictObject({
+  keptSeconds: z
+    .int()
+    .min(1)
+    .max(365 * day)
+    .meta({ description: "How long the destination remembers an idempotency key." }),
+  facts: jsonObject
+    .default({})
+    .meta({ description: "Read again. They must be as they were at redemption." }),
+  leaseSeconds,
+});
+
 const reportedStatus = z.enum(["succeeded", "failed", "unknown"]);
 
 export const outcome = z.strictObject({

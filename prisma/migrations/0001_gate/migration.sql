@@ -217,6 +217,7 @@ CREATE TABLE "proposals" (
     "type" TEXT NOT NULL,
     "environment" TEXT NOT NULL,
     "typeId" UUID,
+    "connectorId" UUID,
     "createdAt" TIMESTAMPTZ(3) NOT NULL,
     "expiresAt" TIMESTAMPTZ(3) NOT NULL,
     "revisesId" UUID,
@@ -341,6 +342,29 @@ CREATE TABLE "deliveries" (
     CONSTRAINT "deliveries_pkey" PRIMARY KEY ("id")
 );
 
+CREATE TABLE "connector_versions" (
+    "id" UUID NOT NULL,
+    "type" TEXT NOT NULL,
+    "environment" TEXT NOT NULL,
+    "source" TEXT NOT NULL,
+    "definition" TEXT NOT NULL,
+    "credential" TEXT,
+    "inForce" BOOLEAN NOT NULL DEFAULT true,
+    "authorId" UUID,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "connector_versions_pkey" PRIMARY KEY ("id")
+);
+
+CREATE TABLE "dispatches" (
+    "proposalId" UUID NOT NULL,
+    "dueAt" TIMESTAMPTZ(3) NOT NULL,
+    "tries" INTEGER NOT NULL DEFAULT 0,
+    "problem" TEXT,
+
+    CONSTRAINT "dispatches_pkey" PRIMARY KEY ("proposalId")
+);
+
 CREATE UNIQUE INDEX "people_email_key" ON "people"("email");
 
 CREATE UNIQUE INDEX "teams_name_key" ON "teams"("name");
@@ -366,6 +390,8 @@ CREATE UNIQUE INDEX "action_types_type_version_key" ON "action_types"("type", "v
 CREATE UNIQUE INDEX "rules_name_key" ON "rules"("name");
 
 CREATE INDEX "approved_values_proposalId_idx" ON "approved_values"("proposalId");
+
+CREATE INDEX "proposals_connectorId_idx" ON "proposals"("connectorId") WHERE (("connectorId" IS NOT NULL) AND ("endedAt" IS NULL));
 
 CREATE INDEX "proposals_effectKey_actionKey_idx" ON "proposals"("effectKey", "actionKey") WHERE ("endedAt" IS NULL);
 
@@ -413,6 +439,8 @@ CREATE INDEX "deliveries_message_idx" ON "deliveries"("message") WHERE (message 
 
 CREATE UNIQUE INDEX "deliveries_channelId_recipient_key_key" ON "deliveries"("channelId", "recipient", "key");
 
+CREATE UNIQUE INDEX "connector_versions_type_environment_key" ON "connector_versions"("type", "environment") WHERE ("inForce");
+
 ALTER TABLE "memberships" ADD CONSTRAINT "memberships_personId_fkey" FOREIGN KEY ("personId") REFERENCES "people"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
 ALTER TABLE "memberships" ADD CONSTRAINT "memberships_teamId_fkey" FOREIGN KEY ("teamId") REFERENCES "teams"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
@@ -450,6 +478,8 @@ ALTER TABLE "deliveries" ADD CONSTRAINT "deliveries_channelId_fkey" FOREIGN KEY 
 ALTER TABLE "deliveries" ADD CONSTRAINT "deliveries_proposalId_fkey" FOREIGN KEY ("proposalId") REFERENCES "proposals"("id") ON DELETE SET NULL ON UPDATE CASCADE;
 
 ALTER TABLE "deliveries" ADD CONSTRAINT "deliveries_originalId_fkey" FOREIGN KEY ("originalId") REFERENCES "deliveries"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+ALTER TABLE "dispatches" ADD CONSTRAINT "dispatches_proposalId_fkey" FOREIGN KEY ("proposalId") REFERENCES "proposals"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
 -- What the Prisma schema cannot say.
 
@@ -543,3 +573,10 @@ CREATE TRIGGER keeps_news AFTER INSERT ON "events" FOR EACH ROW
     OR NEW."type" IN ('execution.reconciled', 'execution.contradicted', 'incident.reported')
     OR NEW."actorKind" = 'operator')
   EXECUTE FUNCTION keep_news();
+
+CREATE TRIGGER append_only
+  BEFORE UPDATE OF "id", "type", "environment", "source", "definition", "authorId", "createdAt"
+    OR DELETE OR TRUNCATE ON "connector_versions"
+  FOR EACH STATEMENT EXECUTE FUNCTION refuse_rewrite();
+CREATE TRIGGER raises_authority BEFORE INSERT OR UPDATE ON "connector_versions"
+  FOR EACH STATEMENT EXECUTE FUNCTION raise_authority();

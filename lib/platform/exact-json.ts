@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { Fault } from "@/lib/platform/fault";
+import { Fault } from "./fault";
 
 export const deepestLevel = 64;
 export const longestList = 10_000;
@@ -116,4 +116,11 @@ export function parseExactly(bytes: Uint8Array): unknown {
   const [flaw] = flawsIn(text);
   if (flaw) throw new Fault("invalid_input", describeFlaw(flaw));
   return value;
+}
+
+/** Valid JSON text, with each number that a double would change put in quotes. */
+export function withLongNumbersQuoted(text: string): string {
+  return text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g, (token) =>
+    token.startsWith('"') || isExact(token) ? token : `"${token}"`,
+  );
 }
