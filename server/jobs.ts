@@ -23,12 +23,27 @@ const jobs: Record<string, { match: string; work: () => Promise<unknown> }> = {
   remove_old_deliveries: { match: "23 * * * *", work: removeOldDeliveries },
 };
 
+/** However many calls come while one is under way, one more follows it. */
+function coalesced(work: () => Promise<unknown>): () => void {
+  let last: Promise<unknown> = Promise.resolve();
+  let waiting = false;
+  return () => {
+    if (waiting) return;
+    waiting = true;
+    last = last.then(() => {
+      waiting = false;
+      return work();
+    });
+  };
+}
+
 export async function startJobs(): Promise<{ stop(): Promise<void> }> {
   const { pool, log, signals } = runtime();
   const named = Object.entries(jobs);
   const runner = await run({
     pgPool: pool,
-    concurrency: 4,
+    // Each channel that hangs can hold a worker until its timeout.
+    concurrency: 10,
     noHandleSignals: true,
     taskList: Object.fromEntries(
       named.map(([task, { work }]) => [
@@ -56,11 +71,14 @@ export async function startJobs(): Promise<{ stop(): Promise<void> }> {
     }),
   });
   const listeners = named.map(([task]) =>
-    signals.on(`job:${task}`, () => {
-      runner
-        .addJob(task, {}, { maxAttempts: 1, jobKey: task })
-        .catch((err: unknown) => log.warn({ err, job: task }, "Could not start a job early"));
-    }),
+    signals.on(
+      `job:${task}`,
+      coalesced(() =>
+        runner
+          .addJob(task, {}, { maxAttempts: 1, jobKey: task })
+          .catch((err: unknown) => log.warn({ err, job: task }, "Could not start a job early")),
+      ),
+    ),
   );
   for (const [task] of named) signals.send(`job:${task}`);
   return {
