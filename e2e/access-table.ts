@@ -65,6 +65,7 @@ const newLink = async (w: World) => {
 export const table: Row[] = [
   // Open to all
   row("GET /healthz", everyone),
+  row("GET /.well-known/jwks.json", everyone),
   row("GET /api/v1/openapi.json", everyone),
   row("GET /countersign-sdk.tgz", everyone),
   row("GET /icon.svg", everyone),

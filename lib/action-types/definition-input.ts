@@ -81,6 +81,13 @@ export const definitionInput = z
     reviewWithin: duration(30 * day, "30 days").optional(),
     grantFor: duration(longestGrantSeconds, "a day").optional(),
     recovery: words(2000).optional(),
+    audience: z
+      .string()
+      .regex(
+        /^[!-~]{1,200}$/,
+        "Name the destination in up to 200 ASCII characters with no spaces, such as https://billing.example.com",
+      )
+      .optional(),
     policy: z
       .strictObject({
         name: words(200),

@@ -45,6 +45,8 @@ export interface Definition {
   reviewWithin?: string;
   grantFor?: string;
   recovery?: string;
+  /** The destination that demands an action token, by the name that it checks. */
+  audience?: string;
   /** The business policy that governs this action. */
   policy?: { name: string; version?: string; url?: string };
   schema?: JsonObject;

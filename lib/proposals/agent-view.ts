@@ -16,6 +16,7 @@ export interface ExecutionView extends Outcome {
   mode: Mode;
   idempotencyKey: string;
   attempt?: string;
+  token?: string;
   startedAt: string;
   leaseExpiresAt?: string;
   finishedAt?: string;

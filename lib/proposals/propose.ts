@@ -8,6 +8,7 @@ import * as gate from "@/lib/gate/propose";
 import { hear, type Case, type Ruling } from "@/lib/gate/ruling";
 import { system, type AgentActor } from "@/lib/platform/audit";
 import { Fault } from "@/lib/platform/fault";
+import type { Redeemed } from "./action-token";
 import type { Viewable } from "./agent-view";
 import { publish, readProposal, untilCommitted } from "./change";
 import { loadArrival } from "./snapshot";
@@ -25,7 +26,7 @@ export function propose(
   agent: AgentActor,
   given: gate.Submission,
   bind?: Bind,
-): Promise<Viewable & { created: boolean }> {
+): Promise<Viewable & Redeemed & { created: boolean }> {
   const { type, environment } = given.action;
   let submission = given;
   return untilCommitted(async () => {
@@ -56,7 +57,8 @@ export function propose(
     const creation = ruling && create(arrival, admission.admits, submission, ruling);
     if (!creation || !(await publish(agent, arrival, undefined, creation))) return undefined;
     const { proposal, content } = creation;
-    return { proposal, content, revision: null, created: true };
+    const { agent: standing, actionType } = arrival;
+    return { proposal, content, agent: standing, actionType, revision: null, created: true };
   });
 }
 

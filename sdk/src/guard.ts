@@ -35,6 +35,8 @@ export type Handler<Params, Result, Facts> = (
 export interface RunContext<Facts> {
   /** The same for one execution and different for every other. Pass it to the destination. */
   idempotencyKey: string;
+  /** For the destination, if the action type has an `audience`. Only `run` gets one, good for 60 s. */
+  token?: string;
   /** The facts that were checked at redemption, for a conditional write. */
   facts: Facts;
   /** The caller's signal. Whether to stop halfway is up to the tool. */
@@ -112,8 +114,15 @@ export function guard<Params, Result, Facts>(
       if (!permit) return conclusionOf(proposal, refusal);
 
       // Both are exact copies of values of these types.
-      const { redemption, facts } = permit;
-      const context = { idempotencyKey: redemption.idempotencyKey, facts: facts as Facts, signal };
+      const { facts } = permit;
+      // The outcome holds the redemption, and callers log outcomes.
+      const { token, ...redemption } = permit.redemption;
+      const context = {
+        idempotencyKey: redemption.idempotencyKey,
+        token,
+        facts: facts as Facts,
+        signal,
+      };
       // With no `draft` handler nothing runs, and the report closes the grant.
       const run = (): unknown =>
         handlers[redemption.mode]?.call(tool, redemption.action.params as Params, context);

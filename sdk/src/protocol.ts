@@ -130,6 +130,8 @@ export interface Execution {
   idempotencyKey: string;
   /** Only in the reply to the proposal whose `attempt` began this execution. */
   attempt?: string;
+  /** The action token. Only in the reply that redeems, live, a type that has an `audience`. */
+  token?: string;
   startedAt: string;
   leaseExpiresAt?: string;
   finishedAt?: string;

@@ -109,10 +109,9 @@ export function createRedeemer(connection: Connection, call: Call): Redeemer {
     if (proposal.execution?.attempt !== request.attempt) return { proposal };
     // Callers log and store proposals, and whoever has the attempt can take the execution.
     delete proposal.execution.attempt;
-    return {
-      proposal,
-      permit: { redemption: redemptionIn(proposal, action), facts: reading.facts },
-    };
+    const redemption = redemptionIn(proposal, action);
+    delete proposal.execution.token;
+    return { proposal, permit: { redemption, facts: reading.facts } };
   }
 
   async function redeem(proposal: Proposal, options: WaitOptions): Promise<Standing> {

@@ -6,6 +6,7 @@ import { holderOfKey, requireAbility, unknownKey } from "@/lib/agents/keys";
 import { Fault } from "@/lib/platform/fault";
 import { parse } from "@/lib/platform/parse";
 import { runtime } from "@/lib/platform/runtime";
+import { keySetPath, publicKeys } from "@/lib/platform/signing-keys";
 import { readBody } from "./body";
 import { endpoints, type Endpoint } from "./endpoints";
 import { problem } from "./problems";
@@ -19,7 +20,9 @@ const sdkTarball = "countersign-sdk.tgz";
 
 /** Whether a request is for this app. All others are for the pages. */
 export function isApiPath(url: string): boolean {
-  return ["/api/v1/", "/healthz", `/${sdkTarball}`].some((start) => url.startsWith(start));
+  return ["/api/v1/", "/healthz", keySetPath, `/${sdkTarball}`].some((start) =>
+    url.startsWith(start),
+  );
 }
 
 async function answer(c: Context<Env>, endpoint: Endpoint): Promise<Response> {
@@ -47,6 +50,9 @@ export function createApi(): Hono<Env> {
     const { openApiDocument } = await import("./openapi");
     return c.json(openApiDocument());
   });
+  app.get(keySetPath, async (c) =>
+    c.json(await publicKeys(), 200, { "cache-control": "public, max-age=60" }),
+  );
   app.get("/healthz", async (c) => {
     await runtime().pool.query("SELECT 1");
     return c.json({ status: "ok" });

@@ -10,6 +10,7 @@ import { keepState } from "@/lib/gate/run-state";
 import type { Snapshot } from "@/lib/gate/snapshot";
 import { withdraw } from "@/lib/gate/withdraw";
 import { offerPreset } from "@/lib/policy/offer-preset";
+import { tokenIfDue } from "@/lib/proposals/action-token";
 import { agentView, executionView, type ExecutionView } from "@/lib/proposals/agent-view";
 import { changeProposal, notFound } from "@/lib/proposals/change";
 import { endRun } from "@/lib/proposals/end-run";
@@ -78,7 +79,9 @@ export const endpoints = [
     async answer({ agent, body }) {
       if (body.redemption) await requireAbility(agent, "execute");
       const proposed = await propose(agent, body, bind);
-      return { reply: agentView(proposed, body.redemption?.attempt), created: proposed.created };
+      const reply = agentView(proposed, body.redemption?.attempt);
+      if (reply.execution?.attempt) reply.execution.token = await tokenIfDue(proposed);
+      return { reply, created: proposed.created };
     },
   }),
   endpoint({
@@ -107,7 +110,7 @@ export const endpoints = [
         redeem(s, { ...body, waited }),
       );
       const action = redeemed.content.executed?.action ?? offeredAction(redeemed);
-      return { reply: { ...executionOf(redeemed), action } };
+      return { reply: { ...executionOf(redeemed), action, token: await tokenIfDue(redeemed) } };
     },
   }),
   endpoint({

@@ -17,6 +17,10 @@ export const executionReply = outcome
       .string()
       .optional()
       .meta({ description: "Only for the caller whose proposal redeemed it with this `attempt`." }),
+    token: z.string().optional().meta({
+      description:
+        "The action token, only in the reply that redeems live a type with an `audience`.",
+    }),
     startedAt: time,
     leaseExpiresAt: time.optional(),
     finishedAt: time.optional(),

@@ -365,6 +365,15 @@ CREATE TABLE "dispatches" (
     CONSTRAINT "dispatches_pkey" PRIMARY KEY ("proposalId")
 );
 
+CREATE TABLE "signing_keys" (
+    "id" TEXT NOT NULL,
+    "publicKey" JSONB NOT NULL,
+    "privateKey" TEXT NOT NULL,
+    "signsFrom" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "signing_keys_pkey" PRIMARY KEY ("id")
+);
+
 CREATE UNIQUE INDEX "people_email_key" ON "people"("email");
 
 CREATE UNIQUE INDEX "teams_name_key" ON "teams"("name");
