@@ -1,6 +1,7 @@
 import { cpus } from "node:os";
 import { measureAllowedCalls } from "./allowed-calls";
 import { measureBacktest } from "./backtest";
+import { measureConnectors } from "./connectors";
 import { measureCycles } from "./cycles";
 import { withGate } from "./gate";
 import { measureHook } from "./hook";
@@ -12,6 +13,7 @@ import { measureWebhooks } from "./webhooks";
 const parts: [names: string[], measure: () => Promise<void>][] = [
   [["cycles"], measureCycles],
   [["webhooks"], () => withGate(measureWebhooks)],
+  [["connectors"], () => withGate(measureConnectors)],
   [["packets"], () => withGate(({ databaseUrl, key }) => measurePackets(databaseUrl, key))],
   [["rules", "verdicts"], measureVerdicts],
   [["rules", "allowed"], measureAllowedCalls],

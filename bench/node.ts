@@ -2,12 +2,13 @@
 import { packageRoot } from "@/cli/package-root";
 import { saveActionTypes } from "@/lib/action-types/save";
 import { addAgent } from "@/lib/agents/manage-agents";
+import { saveConnector } from "@/lib/connectors/save";
 import { saveChannel } from "@/lib/notifications/channels";
 import { addPerson } from "@/lib/people/manage-people";
 import { findViewer } from "@/lib/people/standing";
 import { audited, operator } from "@/lib/platform/audit";
 import { closeRuntime, openRuntime } from "@/lib/platform/open-runtime";
-import { runtime } from "@/lib/platform/runtime";
+
 import { reviseRules } from "@/lib/policy/save-rules";
 import { decide } from "@/lib/proposals/decide";
 import { ruleInput, type RuleInput } from "@/lib/rules/rule-input";
@@ -31,7 +32,14 @@ export interface Answer {
 export type Tasks = typeof tasks;
 
 const [databaseUrl = ""] = process.argv.slice(2);
-await openRuntime({ url: "http://localhost", databaseUrl, secret: "", demo: false, packageRoot });
+await openRuntime({
+  url: "http://localhost",
+  databaseUrl,
+  secret: "",
+  allowPrivate: ["127.0.0.1"],
+  demo: false,
+  packageRoot,
+});
 
 const { email } = account;
 await addPerson(operator, { ...account, roles: ["reviewer", "owner"] });
@@ -62,10 +70,13 @@ const tasks = {
     if ("mistakes" in saved) throw new Error(saved.mistakes[0]?.message);
   },
   async addWebhook(url: string) {
-    runtime().config.allowPrivate = [new URL(url).hostname];
     const channel = { kind: "webhook", url, credential: "", withSentence: false } as const;
     await saveChannel({ ...reviewer, roles: ["admin"] }, channel);
-    runtime().signals.listen();
+    jobs = await startJobs();
+  },
+  async addConnector(source: string) {
+    const saved = await saveConnector(operator, { source, credential: "a credential" });
+    if ("mistakes" in saved) throw new Error(saved.mistakes[0]?.message);
     jobs = await startJobs();
   },
   addHistory: (count: number) => addHistory(reviewer, keys[0] ?? "", count),

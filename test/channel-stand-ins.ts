@@ -55,7 +55,7 @@ async function startHttp(answer) {
   const server = createServer(async (request, response) => {
     const body = await text(request);
     requests.push({ path: request.url, headers: request.headers, body });
-    const [status, headers, reply] = next.shift() ?? (await answer(request, body));
+    const [status, headers, reply] = await (next.shift() ?? answer(request, body));
     response.writeHead(status, headers).end(JSON.stringify(reply));
   });
   await once(server.unref().listen(0, "127.0.0.1"), "listening");

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { generate } from "selfsigned";
 import { Webhook } from "standardwebhooks";
-import { describe, expect, onTestFinished } from "vitest";
+import { describe, expect, onTestFinished, vi } from "vitest";
 import { alertsFor } from "@/lib/notifications/alerts";
 import {
   removeChannel,
@@ -55,6 +55,21 @@ describe("webhooks", () => {
         data,
       })),
     );
+  });
+
+  test("a call that is slow holds up no other proposal's", async ({ agent, receiver, connect }) => {
+    await connect(receiver);
+    let answer;
+    receiver.next.push(new Promise((resolve) => (answer = resolve)));
+    for (const order of [1, 2]) await agent.propose(refundOf(order));
+    const sending = notify();
+    await vi.waitFor(() => expect(receiver.calls).toHaveLength(1), { timeout: 10_000 });
+    answer([204]);
+    await sending;
+    expect(await sql("SELECT status FROM deliveries")).toEqual([
+      { status: "sent" },
+      { status: "sent" },
+    ]);
   });
 
   test("one for an agent hears of no other", async ({
@@ -244,7 +259,7 @@ describe("a channel that fails", () => {
   }) => {
     const [{ id: agentId }] = (await listChannels(admin)).filters.agents;
     const id = await connect(receiver);
-    receiver.next.push([500]);
+    receiver.next.push([500], [500]);
     await (await newAgent("other", reviewer.email)).propose();
     await agent.propose();
     await notify();

@@ -213,6 +213,8 @@ describe("who is told", () => {
     const proposal = await agent.propose({ attempt: "attempt-1" });
     await agent.report(proposal, { status: "unknown" });
     await notify();
+    expect(smtp.mails).toEqual([]);
+    await after(31);
     await after(60, tick);
     await after(60, tick);
     await agent.report(proposal, { status: "succeeded" });

@@ -14,6 +14,7 @@ const slackPaceSeconds = 1.1;
 const restSeconds = 5;
 const turnSeconds = 20;
 const largestBatch = 10_000;
+const callsAtOnce = 16;
 /** A test is sent by whoever asks for it. */
 const waiting = { status: "pending", topic: { not: "test" } } as const;
 
@@ -35,7 +36,7 @@ async function readyAt(
   );
 }
 
-async function nextBatch(channel: Channel, now: Date): Promise<Batch | undefined> {
+async function nextMessage(channel: Channel, now: Date): Promise<Batch[]> {
   const { db } = runtime();
   const due = (topic: Prisma.StringFilter) =>
     db.delivery.findFirst({
@@ -48,7 +49,7 @@ async function nextBatch(channel: Channel, now: Date): Promise<Batch | undefined
     const first =
       (await due({ notIn: ["test", "update"] })) ??
       (channel.kind === "slack" ? await due({ equals: "update" }) : null);
-    if (!first || channel.kind === "webhook") return first ? { deliveries: [first] } : undefined;
+    if (!first) return [];
     const replaces = first.original?.message;
     const alike = {
       ...waiting,
@@ -68,18 +69,34 @@ async function nextBatch(channel: Channel, now: Date): Promise<Batch | undefined
       orderBy: { id: "asc" },
       take: largestBatch,
     });
-    return { deliveries: [head, ...rest], replaces };
+    return [{ deliveries: [head, ...rest], replaces }];
   }
+}
+
+/** Several at once, but one proposal's in their order, and only one while the receiver is failing. */
+async function nextCalls({ id: channelId, problem }: Channel, now: Date): Promise<Batch[]> {
+  const due = await runtime().db.delivery.findMany({
+    where: { ...waiting, channelId, dueAt: { lte: now } },
+    orderBy: [{ dueAt: "asc" }, { id: "asc" }],
+    take: problem ? 1 : callsAtOnce,
+  });
+  return due
+    .filter((one) => due.find(({ proposalId }) => proposalId === one.proposalId) === one)
+    .map((one) => ({ deliveries: [one] }));
 }
 
 /** Sends what is due for a while, and says how long the channel must then rest. */
 async function takeTurn(id: string, end: Date): Promise<number> {
   for (let now = await databaseTime(); now < end; now = await databaseTime()) {
     const [channel] = await loadChannels({ id, enabled: true });
-    const batch = channel && (await nextBatch(channel, now));
-    if (!batch) break;
-    const receipt = await attempt(channel, batch);
-    if (receipt.problem && !receipt.final) return receipt.waitSeconds ?? restSeconds;
+    if (!channel) break;
+    const batches = await (channel.kind === "webhook" ? nextCalls : nextMessage)(channel, now);
+    if (batches.length === 0) break;
+    const receipts = await Promise.all(batches.map((batch) => attempt(channel, batch)));
+    const rests = receipts.flatMap((one) =>
+      one.problem && !one.final ? (one.waitSeconds ?? restSeconds) : [],
+    );
+    if (rests.length > 0) return Math.max(...rests);
   }
   return 0;
 }

@@ -10,6 +10,8 @@ export interface Addressed {
   data: Prisma.InputJsonObject;
   proposalId?: string | null;
   originalId?: string;
+  /** In seconds. */
+  delay?: number;
 }
 
 /**
@@ -23,10 +25,11 @@ export async function enqueue(addressed: Addressed[], now: Date): Promise<void> 
        (id, "channelId", recipient, topic, key, data, "proposalId", "originalId", "createdAt", "dueAt")
      SELECT (lpad(to_hex($3::bigint), 12, '0') || lpad(to_hex(place), 8, '0')
               || right(gen_random_uuid()::text, 12))::uuid,
-            "channelId", recipient, topic, key, data, "proposalId", "originalId", $2, $2
+            "channelId", recipient, topic, key, data, "proposalId", "originalId", $2,
+            $2::timestamptz + make_interval(secs => COALESCE(delay, 0))
      FROM jsonb_array_elements($1) WITH ORDINALITY AS given (item, place),
           jsonb_to_record(item) AS one ("channelId" uuid, recipients text[], topic text, key text,
-                                        data jsonb, "proposalId" uuid, "originalId" uuid),
+                                        data jsonb, "proposalId" uuid, "originalId" uuid, delay int),
           unnest(recipients) AS recipient
      ON CONFLICT ("channelId", recipient, key) DO NOTHING`,
     [JSON.stringify(addressed), now, Date.now()],

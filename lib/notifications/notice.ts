@@ -64,6 +64,9 @@ export const reachesPeople = ({ settings }: Channel): boolean =>
 /** Whoever took over an account could otherwise first turn off the warning. */
 const cannotBeMuted: Topic[] = ["passkey", "operator"];
 
+/** A look-up or a resend settles most unknown outcomes within this, and then nobody need be told. */
+const settlingSeconds = 30;
+
 /** Makes a delivery for each channel and recipient of these notices. Repeating it adds nothing. */
 export async function address(notices: Notice[], now: Date): Promise<void> {
   if (notices.length === 0) return;
@@ -90,7 +93,16 @@ export async function address(notices: Notice[], now: Date): Promise<void> {
         ...(takes(channel, topic, proposal) ? [""] : []),
         ...(reachesPeople(channel) ? willing.map(({ id }) => id) : []),
       ];
-      return { channelId: channel.id, recipients, topic, key, data, proposalId: proposal?.id };
+      const delay = topic === "unknown" ? settlingSeconds : 0;
+      return {
+        channelId: channel.id,
+        recipients,
+        topic,
+        key,
+        data,
+        delay,
+        proposalId: proposal?.id,
+      };
     });
   });
   await enqueue(addressed, now);
