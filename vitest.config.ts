@@ -9,6 +9,7 @@ export default defineConfig({
     alias: [
       { find: "@", replacement: root },
       { find: /^@countersign\/sdk$/, replacement: join(root, "sdk/src/index.ts") },
+      { find: "@countersign/sdk/verify", replacement: join(root, "sdk/src/verify/index.ts") },
       { find: "@countersign/sdk", replacement: join(root, "sdk/src/frameworks") },
     ],
   },

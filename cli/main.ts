@@ -8,6 +8,7 @@ import { demoCommand } from "./commands/demo";
 import { policyCommand } from "./commands/policy";
 import { ruleCommand } from "./commands/rule";
 import { signInCommand } from "./commands/sign-in";
+import { signingKeyCommand } from "./commands/signing-key";
 import { startCommand } from "./commands/start";
 import { userCommand } from "./commands/user";
 import { tell } from "./print";
@@ -19,6 +20,7 @@ const program = new Command("countersign")
   .addCommand(demoCommand)
   .addCommand(userCommand)
   .addCommand(signInCommand)
+  .addCommand(signingKeyCommand)
   .addCommand(agentCommand)
   .addCommand(ruleCommand)
   .addCommand(policyCommand);

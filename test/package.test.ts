@@ -51,5 +51,8 @@ test("the SDK's tarball installs by itself, with its types", async () => {
 
   const program = 'import("@countersign/sdk").then((sdk) => console.log(typeof sdk.Countersign))';
   expect((await run(process.execPath, ["-e", program], { cwd })).stdout).toBe("function\n");
+  const verifier =
+    'import("@countersign/sdk/verify").then((it) => console.log(typeof it.actionVerifier))';
+  expect((await run(process.execPath, ["-e", verifier], { cwd })).stdout).toBe("function\n");
   expect(await readdir(join(cwd, "node_modules/@countersign/sdk/dist"))).toContain("index.d.ts");
 });

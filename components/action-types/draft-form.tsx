@@ -118,6 +118,23 @@ export function DraftForm({
           )}
         />
       </Part>
+      <Part
+        title="Action tokens"
+        lead="A destination that demands a token for each action also stops an agent that skips the guard."
+      >
+        <Input
+          label="Audience"
+          placeholder="https://billing.example.com"
+          autoComplete="off"
+          autoCapitalize="none"
+          value={draft.audience ?? ""}
+          onChange={({ target }) => set({ audience: target.value.trim() || undefined })}
+          {...noted(
+            within(mistakes, "audience"),
+            "The name that the destination checks. Leave it empty unless it refuses requests without a token.",
+          )}
+        />
+      </Part>
       <Part title="Deadlines">
         <div className={pair}>
           <DurationInput

@@ -30,8 +30,8 @@ export function refundTool(
   return countersign.guard("billing.refund", {
     target: (refund: RefundRequest) => ({ type: "order", id: refund.order }),
     facts: (refund) => shop.orderFacts(refund.order),
-    run: (refund, { idempotencyKey, facts }) =>
-      failIfRefused(shop.refund(refund, { idempotencyKey, ifVersion: facts.version })),
+    run: (refund, { idempotencyKey, token, facts }) =>
+      failIfRefused(shop.refund(refund, { idempotencyKey, token, ifVersion: facts.version })),
     dryRun: ({ order, amount, currency }, { facts }) =>
       shop.append("dryRuns", {
         about: order,

@@ -10,7 +10,10 @@ export interface ShopClient {
   addOrder: (details?: NewOrder) => Promise<Order>;
   /** Raises the order's version, as a change by someone else would. */
   touch: (id: string) => Promise<Order>;
-  refund: (request: RefundRequest, conditions?: RefundConditions) => Promise<Refund>;
+  refund: (
+    request: RefundRequest,
+    conditions?: RefundConditions & { token?: string },
+  ) => Promise<Refund>;
   /** The ledger: every refund, or those of one order. */
   refunds: (order?: string) => Promise<Refund[]>;
   /** A table's records, by id. */
@@ -46,10 +49,11 @@ export function shopClient(url: string): ShopClient {
     },
     addOrder: (details = {}) => call("/orders", { method: "POST", body: JSON.stringify(details) }),
     touch: (id) => call(`${orderPath(id)}/touch`, { method: "POST" }),
-    refund: (request, { idempotencyKey, ifVersion } = {}) => {
+    refund: (request, { idempotencyKey, ifVersion, token } = {}) => {
       const headers = new Headers();
       if (idempotencyKey !== undefined) headers.set("idempotency-key", idempotencyKey);
       if (ifVersion !== undefined) headers.set("if-match", String(ifVersion));
+      if (token !== undefined) headers.set("countersign-token", token);
       return call("/refunds", { method: "POST", headers, body: JSON.stringify(request) });
     },
     refunds: async (order) => {

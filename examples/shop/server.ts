@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import { ActionTokenError } from "@countersign/sdk/verify";
 import { getRequestListener } from "@hono/node-server";
 import { Hono, type Context } from "hono";
 import { z } from "zod";
@@ -21,15 +22,19 @@ import {
   type Refusal,
   type Store,
 } from "./store";
+import { demandToken } from "./tokens";
 
 export interface RunningShop extends ShopClient {
   url: string;
   close: () => Promise<void>;
 }
 
-/** Starts a shop with fresh sample orders on loopback. Port 0 takes any free one. */
-export async function startShop(port = 0): Promise<RunningShop> {
-  const listener = getRequestListener(routes(createStore(), sampleBackOffice()).fetch, {
+/**
+ * Starts a shop with fresh sample orders on loopback. Port 0 takes any free one.
+ * With `tokensFrom`, a Countersign's address, each refund takes one of its action tokens.
+ */
+export async function startShop(port = 0, tokensFrom?: string): Promise<RunningShop> {
+  const listener = getRequestListener(routes(createStore(), sampleBackOffice(), tokensFrom).fetch, {
     overrideGlobalObjects: false,
   });
   const server = createServer((request, response) => void listener(request, response));
@@ -44,8 +49,9 @@ export async function startShop(port = 0): Promise<RunningShop> {
   return { ...shopClient(url), url, close };
 }
 
-function routes(store: Store, office: BackOffice): Hono {
+function routes(store: Store, office: BackOffice, tokensFrom?: string): Hono {
   const app = new Hono();
+  if (tokensFrom) app.post("/refunds", demandToken(tokensFrom));
   app.get("/", (c) => c.html(ledgerPage(store, office)));
   app.get("/ledger", (c) => c.json(store.refunds));
   app.post("/orders", async (c) => reply(c, addOrder(store, newOrder.parse(await c.req.json()))));
@@ -76,6 +82,7 @@ function routes(store: Store, office: BackOffice): Hono {
     });
   }
   app.onError((error, c) => {
+    if (error instanceof ActionTokenError) return c.json({ error: error.message }, 403);
     if (error instanceof z.ZodError) return c.json({ error: z.prettifyError(error) }, 422);
     return c.json({ error: error.message }, error instanceof SyntaxError ? 400 : 500);
   });
