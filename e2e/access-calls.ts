@@ -52,13 +52,21 @@ async function methodsAt(url: string) {
 }
 
 function request(origin: string, method: string, path: string): Call {
-  return async (credentials, { id, query, body } = {}) => {
+  return async (credentials, { id, query, body, form } = {}) => {
     const url = new URL(path.replace(/:\w+|\[[^/]+\]/, id), origin);
     url.search = new URLSearchParams(query).toString();
+    // An OAuth client sends a form, with its key as the secret.
+    const { authorization = "" } = credentials as { authorization?: string };
+    const [type, sent] = form
+      ? [
+          "x-www-form-urlencoded",
+          new URLSearchParams({ ...form, client_secret: authorization.replace("Bearer ", "") }),
+        ]
+      : ["json", JSON.stringify(body)];
     const send = (to: URL) =>
       fetch(to, {
-        ...{ method, body: JSON.stringify(body), redirect: "manual" },
-        headers: { ...credentials, origin, "content-type": "application/json" },
+        ...{ method, body: sent, redirect: "manual" },
+        headers: { ...credentials, origin, "content-type": `application/${type}` },
       });
     let response = await send(url);
     const onward = new URL(response.headers.get("location") ?? url, origin);

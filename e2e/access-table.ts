@@ -9,6 +9,7 @@
 import { pauseAll } from "@/lib/agents/pause-all";
 import { passwordLink } from "@/lib/people/links";
 import { operator } from "@/lib/platform/audit";
+import { cibaPoll, cibaRequest } from "./access-ciba";
 import { newPasskey, passkeyOf, withFreshSignIns } from "./access-passkeys";
 import { planted, type World } from "./access-world";
 import { password, unique } from "./fixtures";
@@ -88,6 +89,11 @@ export const table: Row[] = [
   row("POST /api/v1/executions/:id/renew", agent, (w) => w.executing()),
   row("POST /api/v1/runs/:id/end", agent, (w) => w.pending().then(({ run }) => ({ id: run.id }))).listing('"withdrawn":1'),
   row("POST /api/v1/presets", liveKeys, { body: { name: "empty" } }),
+
+  // OpenID CIBA
+  row("GET /.well-known/openid-configuration", everyone),
+  row("POST /oauth/backchannel", agent, () => ({ form: cibaRequest() })).showing("auth_req_id"),
+  row("POST /oauth/token", agent, async (w) => ({ form: await cibaPoll(w) })).showing("access_token"),
 
   // Reviewing
   row("GET /", signedIn).showing("Sign out"),

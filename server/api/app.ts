@@ -7,6 +7,7 @@ import { Fault } from "@/lib/platform/fault";
 import { parse } from "@/lib/platform/parse";
 import { runtime } from "@/lib/platform/runtime";
 import { keySetPath, publicKeys } from "@/lib/platform/signing-keys";
+import { cibaPaths, createCiba } from "../ciba/app";
 import { readBody } from "./body";
 import { endpoints, type Endpoint } from "./endpoints";
 import { problem } from "./problems";
@@ -20,8 +21,8 @@ const sdkTarball = "countersign-sdk.tgz";
 
 /** Whether a request is for this app. All others are for the pages. */
 export function isApiPath(url: string): boolean {
-  return ["/api/v1/", "/healthz", keySetPath, `/${sdkTarball}`].some((start) =>
-    url.startsWith(start),
+  return ["/api/v1/", "/healthz", keySetPath, ...Object.values(cibaPaths), `/${sdkTarball}`].some(
+    (start) => url.startsWith(start),
   );
 }
 
@@ -53,6 +54,7 @@ export function createApi(): Hono<Env> {
   app.get(keySetPath, async (c) =>
     c.json(await publicKeys(), 200, { "cache-control": "public, max-age=60" }),
   );
+  app.route("/", createCiba());
   app.get("/healthz", async (c) => {
     await runtime().pool.query("SELECT 1");
     return c.json({ status: "ok" });

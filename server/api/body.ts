@@ -15,7 +15,7 @@ const largestBody = 4 * mebibyte;
 /** An outcome is recorded even when its result is too large to keep. */
 const largestOutcomeBody = 32 * mebibyte;
 
-async function readBytes(request: IncomingMessage, limit: number): Promise<Buffer> {
+export async function readBytes(request: IncomingMessage, limit = largestBody): Promise<Buffer> {
   const tooLarge = (): Fault =>
     new Fault(
       "too_large",
@@ -32,7 +32,7 @@ async function readBytes(request: IncomingMessage, limit: number): Promise<Buffe
 }
 
 export async function readBody(request: IncomingMessage): Promise<unknown> {
-  return parseExactly(await readBytes(request, largestBody));
+  return parseExactly(await readBytes(request));
 }
 
 const isInResult = ({ path }: Flaw): boolean =>

@@ -43,7 +43,7 @@ function isOutage(error: unknown): boolean {
   return Boolean(syscall) || /^(08|53|57|P1|E[A-Z]+$)/.test(code) || /connect/i.test(message);
 }
 
-function faultOf(error: unknown): Fault {
+export function faultOf(error: unknown): Fault {
   if (isFault(error)) return error;
   runtime().log.error({ err: error }, "An API call failed");
   return isOutage(error)
