@@ -1,7 +1,9 @@
 import { createRemoteJWKSet, jwtVerify } from "jose";
 import * as oidc from "openid-client";
-import { describe, expect } from "vitest";
+import { describe, expect, onTestFinished } from "vitest";
 import { packageRoot } from "@/cli/package-root";
+import { startShop } from "@/examples/shop/server";
+import { shopAudience } from "@/examples/shop/tokens";
 import { pauseAgent, resumeAgent } from "@/lib/agents/manage-agents";
 import { addAgentKey } from "@/lib/agents/manage-keys";
 import { loadPacket } from "@/lib/packet/packet";
@@ -123,6 +125,27 @@ describe("a grant", () => {
       expect(await errorOf(client.poll(started))).toBe("invalid_grant");
     });
   }
+
+  test("gives a token that the shop takes once, for the narrowed refund alone", async ({
+    client,
+    reviewer,
+    gate,
+  }) => {
+    await describeType({ ...refundType, audience: shopAudience });
+    const shop = await startShop(0, gate.url);
+    onTestFinished(shop.close);
+    const params = { order: "1234", ...refundAction.params };
+    const started = await client.start({ authorization_details: details({ params }) });
+    await reviewer.narrow(started, { lower: { "params.amount": "10.00" } });
+    const { access_token: token, id_token, authorization_details } = await client.finish(started);
+    const [{ params: less }] = authorization_details;
+
+    await expect(shop.refund(params, { token })).rejects.toThrow("not the granted action");
+    await expect(shop.refund(less, { token: id_token })).rejects.toThrow(/token/);
+    await shop.refund(less, { token });
+    await expect(shop.refund(less, { token })).rejects.toThrow(/used/);
+    expect(await shop.refunds("1234")).toMatchObject([{ amount: "10.00" }]);
+  });
 
   test("goes to one of many polls at once", async ({ client, granted }) => {
     const started = await granted();
