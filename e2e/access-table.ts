@@ -153,6 +153,15 @@ export const table: Row[] = [
   row("setRouteEnabledAction", admin, { ...theRoute, enabled: true }),
   row("reassignAction", admin, (w) => w.stuck({ route: theRoute.name, to: [w.people.reviewer.id] })),
 
+  // Connectors
+  row("GET /settings/connectors", anyOverseer, (w) => w.connector()).showing("connected.type"),
+  row("GET /settings/connectors, their definitions", ["admin", "auditor"], (w) => w.connector()).listing("/connected-path"),
+  row("GET /settings/connectors/edit", admin, async (w) => ({ query: await w.connector() })).showing("/connected-path"),
+  row("adviseOnConnectorAction", admin, (w) => ({ draft: w.connectorSource() })),
+  row("saveConnectorAction", admin, (w) => ({ source: w.connectorSource() })),
+  row("tryConnectorAction", admin, (w) => w.connector({ params: "{}" })).showing("/connected-path"),
+  row("removeConnectorAction", admin, (w) => w.connector()),
+
   // People
   row("GET /settings/people", ["admin", "auditor"]).showing("elsewhere"),
   row("inviteAction", admin, () => ({ email: `${unique("new")}@example.com`, roles: ["owner"], teams: [] })),

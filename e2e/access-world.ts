@@ -1,6 +1,7 @@
 import { saveActionTypes } from "@/lib/action-types/save";
 import { addAgent } from "@/lib/agents/manage-agents";
 import { addAgentKey, revokeAgentKey } from "@/lib/agents/manage-keys";
+import { saveConnector } from "@/lib/connectors/save";
 import { channelInput } from "@/lib/notifications/channel-input";
 import { saveChannel, setChannelEnabled } from "@/lib/notifications/channels";
 import { redirectUrl, saveProvider } from "@/lib/people/sign-on/provider";
@@ -94,6 +95,13 @@ export async function buildWorld(url: string) {
   await pending();
   const receiver = await startReceiver();
   const provider = await startProvider(redirectUrl());
+  const connectorSource = (type = unique("connected.type")) =>
+    JSON.stringify({
+      type,
+      agents: ["*"],
+      url: receiver.settings.url,
+      run: { path: "/connected-path" },
+    });
 
   return {
     ...{ people, keys, team, type, rule, route, newAgent, pending, executing },
@@ -105,6 +113,15 @@ export async function buildWorld(url: string) {
       reportIncident(people.owner, { id, severity: "minor", note: "Wrong order" }),
     ),
     newPerson: async (more = {}) => ({ ...(await newAccount(["reviewer"])), ...more }),
+    connectorSource,
+    async connector(more = {}) {
+      const type = unique("connected.type");
+      const { id } = await saveConnector(operator, {
+        source: connectorSource(type),
+        credential: "",
+      });
+      return { id, type, ...more };
+    },
     receiver,
     provider: () => saveProvider(operator, provider.settings).then(() => provider.settings),
     /** The only channel. It is off, so that no job sends by it. */

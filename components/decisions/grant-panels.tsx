@@ -6,6 +6,7 @@ import { Sentence } from "../packet/sentence";
 import { withPasskey } from "../passkeys/prompts";
 import { Input, Select } from "../ui/field";
 import type { Typed } from "../ui/form";
+import { Notice } from "../ui/notice";
 import { Time } from "../ui/time";
 import { spanOf } from "../ui/words";
 import { Effect } from "./confirmation";
@@ -66,17 +67,15 @@ export function Terms({
   );
 }
 
-function LiveEffect({
-  subject: { agent, sheet },
-  parts,
-}: {
-  subject: Subject;
-  parts: Part[];
-}): ReactNode {
+const letExecutor = ({ agent, connection }: Subject): string =>
+  connection ? "Have Countersign" : `Let the ${agent} agent`;
+
+function LiveEffect({ subject, parts }: { subject: Subject; parts: Part[] }): ReactNode {
+  const { sheet } = subject;
   const { environment, notBefore } = sheet.action;
   return (
     <Effect>
-      Let the {agent} agent do this <b>once</b>, in <b>{environment}</b>
+      {letExecutor(subject)} do this <b>once</b>, in <b>{environment}</b>
       {sheet.facts.length > 0 && ", if the facts still hold"}
       {notBefore && (
         <>
@@ -97,17 +96,45 @@ function LiveEffect({
   );
 }
 
-/** What a grant of the offer would let the agent do. `parts` is the sentence of a narrowed one. */
+interface Granting {
+  subject: Subject;
+  mode?: Mode;
+  /** The sentence of a narrowed offer. */
+  parts?: Part[];
+}
+
+/** What a grant of the offer would let happen, and how soon. */
 export function GrantEffect({
   subject,
   mode = subject.mode,
   parts = subject.sheet.sentence,
-}: {
-  subject: Subject;
-  mode?: Mode;
-  parts?: Part[];
-}): ReactNode {
-  const { agent, hasDraftHandler } = subject;
+}: Granting): ReactNode {
+  const { connection, hasDraftHandler, sheet, blocked } = subject;
+  const isSent = connection && (mode !== "draft" || hasDraftHandler);
+  return (
+    <>
+      <ModeEffect {...{ subject, mode, parts }} />
+      {blocked ? (
+        <Notice tone="warn">
+          <b>An earlier attempt’s outcome is unknown.</b> This cannot run until that is reconciled.
+        </Notice>
+      ) : (
+        isSent && (
+          <Notice tone="accent">
+            Once it is granted,{" "}
+            <b>
+              Countersign sends it {sheet.action.notBefore ? "as soon as it may run" : "at once"}
+            </b>{" "}
+            to {connection.host}, so there may be no time to revoke.
+          </Notice>
+        )
+      )}
+    </>
+  );
+}
+
+function ModeEffect({ subject, mode, parts }: Required<Granting>): ReactNode {
+  const { agent, hasDraftHandler, connection } = subject;
   switch (mode) {
     case "live":
       return <LiveEffect {...{ subject, parts }} />;
@@ -116,15 +143,15 @@ export function GrantEffect({
         <Effect>
           Accept the content, but <b>not its delivery</b>.{" "}
           {hasDraftHandler
-            ? `The ${agent} agent may save it once as a draft.`
-            : `The ${agent} agent’s tool cannot save a draft, so nothing runs at all.`}{" "}
+            ? `${connection ? "Countersign will" : `The ${agent} agent may`} save it once as a draft.`
+            : `The ${connection ? "connector" : `${agent} agent’s tool`} cannot save a draft, so nothing runs at all.`}{" "}
           Doing it for real takes a new proposal.
         </Effect>
       );
     case "dry_run":
       return (
         <Effect>
-          Let the {agent} agent rehearse this once, and <b>not do it</b>. Going live takes a new
+          {letExecutor(subject)} rehearse this once, and <b>not do it</b>. Going live takes a new
           proposal, whose packet shows what the dry run found.
         </Effect>
       );

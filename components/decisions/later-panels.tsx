@@ -1,7 +1,12 @@
 import type { ReactNode } from "react";
 import { decideAction, liftBlockAction, reconcileAction } from "@/app/(signed-in)/(review)/actions";
 import type { SettledStatus } from "@/lib/gate/proposal";
+import { FieldRow, FieldTable } from "../packet/field-table";
 import { RecoverySteps } from "../packet/incident";
+import { Request } from "../packet/request";
+import { SendRows } from "../packet/sends";
+import { Sentence } from "../packet/sentence";
+import { Disclosure } from "../ui/disclosure";
 import { Choice, Choices, TextArea } from "../ui/field";
 import { Effect } from "./confirmation";
 import { Panel, type PanelProps } from "./panel";
@@ -9,7 +14,7 @@ import { Reasons, typedReasons } from "./reasons";
 import { decisionWords } from "./words";
 
 export function RevokePanel(props: PanelProps): ReactNode {
-  const { id, digest, stage, agent, owner, sheet } = props.subject;
+  const { id, digest, stage, agent, owner, sheet, connection } = props.subject;
   return (
     <Panel
       {...props}
@@ -18,7 +23,10 @@ export function RevokePanel(props: PanelProps): ReactNode {
     >
       {stage === "granted" ? (
         <>
-          <Effect>Cancel the grant, so that the {agent} agent cannot run this.</Effect>
+          <Effect>
+            Cancel the grant, so that{" "}
+            {connection ? "Countersign does not send" : `the ${agent} agent cannot run`} this.
+          </Effect>
           <Reasons />
         </>
       ) : (
@@ -39,6 +47,7 @@ const findings: Record<SettledStatus, string> = {
 };
 
 export function ReconcilePanel(props: PanelProps): ReactNode {
+  const { sheet, connection, sends } = props.subject;
   const words = { name: "Reconcile", confirm: "Confirm outcome", done: "Reconciled" };
   return (
     <Panel
@@ -53,9 +62,22 @@ export function ReconcilePanel(props: PanelProps): ReactNode {
       }
     >
       <Effect>
-        Look at the destination first. Your answer is <b>final</b>, and lets other proposals with
-        the same effect go ahead.
+        Look for it at {connection?.host ?? "the destination"} first. Your answer is <b>final</b>,
+        and lets other proposals with the same effect go ahead.
       </Effect>
+      <FieldTable>
+        <FieldRow name="What">
+          <p>
+            <Sentence parts={sheet.sentence} />
+          </p>
+          {connection?.request && (
+            <Disclosure summary="The exact request">
+              <Request request={connection.request} />
+            </Disclosure>
+          )}
+        </FieldRow>
+        {sends && <SendRows sends={sends} byConnector={connection !== undefined} />}
+      </FieldTable>
       <Choices legend="What happened" className="flex flex-wrap gap-x-5 gap-y-1">
         {Object.entries(findings).map(([status, name]) => (
           <Choice key={status} type="radio" name="status" value={status} required>
@@ -63,7 +85,13 @@ export function ReconcilePanel(props: PanelProps): ReactNode {
           </Choice>
         ))}
       </Choices>
-      <TextArea label="What you checked" name="note" maxLength={4000} required />
+      <TextArea
+        label="What you checked"
+        name="note"
+        hint="Your evidence, such as the record’s id, or where you searched for the key."
+        maxLength={4000}
+        required
+      />
     </Panel>
   );
 }

@@ -6,7 +6,15 @@ import type { Packet } from "@/lib/packet/packet";
 /** The part of a packet that the decision panels need in the browser. */
 export interface Subject extends Pick<
   Packet,
-  "sheet" | "may" | "whyNot" | "identifiers" | "grantSeconds" | "grounds" | "deciders"
+  | "sheet"
+  | "may"
+  | "whyNot"
+  | "identifiers"
+  | "grantSeconds"
+  | "grounds"
+  | "deciders"
+  | "connection"
+  | "sends"
 > {
   id: string;
   digest: string;
@@ -20,6 +28,8 @@ export interface Subject extends Pick<
   agent: string;
   owner: string;
   hasDraftHandler: boolean;
+  /** An execution with the same effect has an unknown outcome. */
+  blocked: boolean;
   blockUntil?: string;
 }
 
@@ -30,12 +40,14 @@ export function subjectOf(packet: Packet): Subject {
   const done = mode === "live" && (status === "succeeded" || status === "partial");
   return {
     ...{ id, digest, sheet, may, whyNot, identifiers, grantSeconds, grounds, incident },
+    ...{ connection: packet.connection, sends: packet.sends },
     ...{ mode, narrowed, deciders: packet.deciders, shortestGrant: proposal.grantSeconds },
     stage: open ? status : isGranted(status) ? "granted" : done ? "done" : "over",
     redeemed: proposal.redeemedAt !== null,
     agent: agent.name,
     owner: agent.owner,
     hasDraftHandler: packet.modes.includes("draft"),
+    blocked: packet.precedents.unresolved !== undefined,
     blockUntil: packet.blocking ? proposal.blockUntil?.toISOString() : undefined,
   };
 }

@@ -65,9 +65,22 @@ export function InboxRow({
           {row.agentPaused && isWaiting(row.status) && <Tag tone="warn">agent paused</Tag>}
           <IncidentTag {...row} />
           <span className="ml-auto">
-            {row.deadline ? <TimeLeft until={row.deadline} /> : <Time at={row.createdAt} />}
+            {row.sent ? (
+              <>
+                Sent <Time at={row.sent.at} />
+              </>
+            ) : row.deadline ? (
+              <TimeLeft until={row.deadline} />
+            ) : (
+              <Time at={row.createdAt} />
+            )}
           </span>
         </span>
+        {row.sent && (
+          <code className="font-mono text-xs wrap-anywhere text-soft">
+            {row.sent.idempotencyKey}
+          </code>
+        )}
         <Opening />
       </Link>
     </li>

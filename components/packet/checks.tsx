@@ -16,7 +16,7 @@ function Readings({ readings }: { readings: Reading[] }): ReactNode {
     <div className="mt-0.5 flex flex-wrap items-baseline gap-x-1.5 gap-y-0.5 text-sm">
       {readings.map(({ json }, index) => (
         <Fragment key={index}>
-          <span className="text-soft">{index === 0 ? "The agent sent" : "against"}</span>{" "}
+          <span className="text-soft">{index === 0 ? "The proposal has" : "against"}</span>{" "}
           {json === undefined ? (
             <Absent>no value</Absent>
           ) : (

@@ -45,10 +45,10 @@ export function RecoverySteps({ steps, owner }: { steps?: string; owner: string 
   );
 }
 
-function Report({ moment: { type, by = "", at, note } }: { moment: Moment }): ReactNode {
+function Report({ moment: { type, by, at, note } }: { moment: Moment }): ReactNode {
   const said =
     type === "execution.contradicted"
-      ? "The agent later reported a different outcome. Check the destination."
+      ? `${by ? "The agent later reported" : "The destination later answered with"} a different outcome. Check the destination.`
       : note;
   return (
     said && (
@@ -57,8 +57,8 @@ function Report({ moment: { type, by = "", at, note } }: { moment: Moment }): Re
           <LongText first={400}>{said}</LongText>
         </p>
         <p className="text-sm">
-          {type === "incident.followed_up" ? "On recovery, from" : "From"} <Text>{by}</Text> at{" "}
-          <Time at={at} />
+          {type === "incident.followed_up" ? "On recovery, from" : "From"}{" "}
+          <Text>{by ?? "Countersign"}</Text> at <Time at={at} />
         </p>
       </div>
     )

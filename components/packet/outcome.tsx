@@ -4,11 +4,14 @@ import type { Packet } from "@/lib/packet/packet";
 import { Disclosure } from "../ui/disclosure";
 import { Section } from "../ui/page";
 import { Text } from "../ui/text";
-import { Time } from "../ui/time";
 import { Changes } from "./artifacts";
 import { FieldRow, FieldTable } from "./field-table";
+import { SendRows } from "./sends";
 import { modeNames } from "./status";
 import { JsonValue } from "./value";
+
+export const sourceOf = (byConnector: boolean): string =>
+  byConnector ? "as Countersign recorded it" : "as the agent reported it";
 
 export function ReportRows({
   report: { result, items, resultOmitted },
@@ -55,18 +58,14 @@ export function ReportRows({
 }
 
 export function Outcome({ packet }: { packet: Packet }): ReactNode {
-  const { proposal, outcome = {}, idempotencyKey, contradiction, drifted, sheet } = packet;
-  if (!proposal.redeemedAt) return null;
+  const { proposal, outcome = {}, sends, contradiction, drifted, sheet } = packet;
+  if (!sends) return null;
+  const byConnector = packet.connection !== undefined;
   return (
     <>
-      <Section title={`The ${modeNames[proposal.mode]}, as the agent reported it`}>
+      <Section title={`The ${modeNames[proposal.mode]}, ${sourceOf(byConnector)}`}>
         <FieldTable>
-          <FieldRow name="Started">
-            <Time at={proposal.redeemedAt.toISOString()} />
-          </FieldRow>
-          <FieldRow name="Idempotency key">
-            <code className="font-mono text-sm wrap-anywhere">{idempotencyKey}</code>
-          </FieldRow>
+          <SendRows sends={sends} byConnector={packet.connection?.request !== undefined} />
           <ReportRows report={outcome} />
         </FieldTable>
       </Section>
@@ -76,7 +75,7 @@ export function Outcome({ packet }: { packet: Packet }): ReactNode {
         </Section>
       )}
       {contradiction && (
-        <Section title="The later report, which contradicts it">
+        <Section title={`The later ${byConnector ? "reply" : "report"}, which contradicts it`}>
           <FieldTable>
             <FieldRow name="Status">{contradiction.status}</FieldRow>
             <ReportRows report={contradiction} />

@@ -9,6 +9,7 @@ import { KeepCurrent } from "../inbox/keep-current";
 import { Section } from "../ui/page";
 import { Time, TimeLeft } from "../ui/time";
 import { Claims } from "./claims";
+import { ConnectorRequest } from "./enforcement";
 import { ExactAction } from "./exact-action";
 import { Header } from "./header";
 import { Outcome } from "./outcome";
@@ -19,7 +20,7 @@ import { Provenance, Standing } from "./standing";
 import { Timeline } from "./timeline";
 
 export function PacketView({ packet, offers }: { packet: Packet; offers: OpenOffer[] }): ReactNode {
-  const { proposal, sheet, agent, may, outcome } = packet;
+  const { proposal, sheet, agent, may, outcome, connection } = packet;
   const deadline = proposal.redeemedAt ? undefined : proposal.deadline?.toISOString();
   const clock = deadline && (
     <p className="@xl:ml-auto">
@@ -32,7 +33,11 @@ export function PacketView({ packet, offers }: { packet: Packet; offers: OpenOff
     sheet.params.filter(({ view }) => view === "table").length === 1 ? outcome?.items : undefined;
   return (
     <div className="flex min-w-0 flex-1 flex-col">
-      <KeepCurrent id={proposal.id} token={packet.freshness.token} />
+      <KeepCurrent
+        id={proposal.id}
+        token={packet.freshness.token}
+        polls={connection && proposal.status !== "pending" && !proposal.endedAt}
+      />
       <article
         tabIndex={0}
         aria-label="Packet"
@@ -53,15 +58,22 @@ export function PacketView({ packet, offers }: { packet: Packet; offers: OpenOff
                   ? "What was granted"
                   : "What was proposed"
             }
-            {...{ sheet, items }}
+            {...{ sheet, items, connection }}
             owner={agent.owner}
             openAs={may.decide ? proposal.id : undefined}
-          />
+          >
+            <ConnectorRequest packet={packet} />
+          </SheetBody>
           <Claims packet={packet} />
           <Related packet={packet} />
           <PresetOffers offers={offers} />
           <Section title="Timeline">
-            <Timeline moments={packet.timeline} mode={proposal.mode} linked={may.openRules} />
+            <Timeline
+              moments={packet.timeline}
+              mode={proposal.mode}
+              linked={may.openRules}
+              byConnector={connection !== undefined}
+            />
             <Provenance packet={packet} />
             <ExactAction packet={packet} />
           </Section>

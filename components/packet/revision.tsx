@@ -5,7 +5,7 @@ import { Tag } from "../ui/tag";
 import { Text } from "../ui/text";
 import { Changes } from "./artifacts";
 import { FieldRow, FieldTable } from "./field-table";
-import { ReportRows } from "./outcome";
+import { ReportRows, sourceOf } from "./outcome";
 
 /** How this proposal differs from the one before it, and from what the agent asked for. */
 export function Revision({
@@ -61,7 +61,7 @@ export function Revision({
       )}
       {revision?.dryRun && (
         <Section
-          title={`The dry run of ${revision.changes.length > 0 ? "that earlier version" : "this action"}, as the agent reported it`}
+          title={`The dry run of ${revision.changes.length > 0 ? "that earlier version" : "this action"}, ${sourceOf(revision.dryRun.byConnector)}`}
         >
           <FieldTable>
             <FieldRow name="Status">{revision.dryRun.status}</FieldRow>

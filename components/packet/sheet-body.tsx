@@ -1,11 +1,13 @@
 import type { ReactNode } from "react";
 import type { Artifact } from "@/lib/packet/artifacts";
+import type { Connection } from "@/lib/packet/sending";
 import type { Sheet } from "@/lib/packet/sheet";
 import { Notice } from "../ui/notice";
 import { Section } from "../ui/page";
 import { Text } from "../ui/text";
 import { Artifacts } from "./artifacts";
 import type { Setting } from "./artifacts/artifact";
+import { Strength } from "./enforcement";
 import { TruthItem } from "./truth-item";
 
 const isLabel = ({ field }: Artifact): boolean => field.change === "label";
@@ -14,8 +16,15 @@ const isLabel = ({ field }: Artifact): boolean => field.change === "label";
 export function SheetBody({
   title,
   owner,
+  connection,
+  children,
   ...setting
-}: { title: string; owner?: string } & Setting): ReactNode {
+}: {
+  title: string;
+  owner?: string;
+  connection?: Connection; /** What follows the facts. */
+  children?: ReactNode;
+} & Setting): ReactNode {
   const { params, facts, conditions, type } = setting.sheet;
   const [covered, checked] = [params, facts].map((rows) => rows.filter((row) => !isLabel(row))) as [
     Artifact[],
@@ -35,7 +44,7 @@ export function SheetBody({
         {checked.length > 0 ? (
           <Artifacts rows={checked} {...setting} items={undefined} />
         ) : (
-          <p>No facts were given, so a change in the meantime will not stop it.</p>
+          <p>There are no facts, so a change in the meantime will not stop it.</p>
         )}
         {conditions.length > 0 && (
           <ul className="grid gap-0.5">
@@ -44,11 +53,9 @@ export function SheetBody({
             ))}
           </ul>
         )}
-        <p className="text-sm text-soft">
-          Read and enforced by the guard in the agent’s own code, which stops a confused model but
-          not a compromised process.
-        </p>
+        <Strength connection={connection} audience={type.audience} />
       </Section>
+      {children}
       {labels.length > 0 && (
         <Section title="Not covered by the decision: these labels may change">
           <Artifacts rows={labels} {...setting} items={undefined} />

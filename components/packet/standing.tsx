@@ -24,27 +24,29 @@ function meaningOf({
   feedback,
   agent,
   linked,
+  connection,
 }: Packet): string {
   const what = mode === "live" ? "it" : `the ${modeNames[mode]}`;
   const caveat = mode === "live" ? "" : " The action itself has not been done.";
+  const executor = connection ? "Countersign" : "The agent";
   switch (status) {
     case "approved":
     case "narrowed":
     case "dry_run_only":
     case "draft_only":
-      return `The agent may run ${what} once, and has not yet.${caveat}`;
+      return `${executor} ${connection ? "will" : "may"} run ${what} once, and has not yet.${caveat}`;
     case "executing":
-      return `The agent is running ${what} now.${caveat}`;
+      return `${executor} is running ${what} now.${caveat}`;
     case "unknown":
-      return `Nobody knows whether ${what} happened. Nothing with the same effect can run until ${agent.owner} reconciles it, or the agent reports.`;
+      return `Nobody knows whether ${what} happened. Nothing with the same effect can run until ${agent.owner} reconciles it, or ${connection ? "Countersign finds out" : "the agent reports"}.`;
     case "succeeded":
       return (
         caveat.trim() || `It ran once, as ${narrowed ? "narrowed" : ruleId ? "proposed" : "shown"}.`
       );
     case "failed":
-      return `The agent attempted ${what} once, and that failed.${caveat}`;
+      return `${executor} attempted ${what} once, and that failed.${caveat}`;
     case "partial":
-      return `The agent ran ${what} once, and only some of it succeeded.${caveat}`;
+      return `${executor} ran ${what} once, and only some of it succeeded.${caveat}`;
     case "revision_requested":
       if (linked.revisedBy) return "Nothing ran, and the agent has sent a revision.";
       return feedback?.code === "edited"
@@ -106,7 +108,7 @@ function Result({ packet }: { packet: Packet }): ReactNode {
 
 /** Where the proposal stands: why a person is asked, or how it went, and what to beware of. */
 export function Standing({ packet }: { packet: Packet }): ReactNode {
-  const { proposal, agent, precedents, sheet, may } = packet;
+  const { proposal, agent, precedents, sheet, may, holdup } = packet;
   const unused = !proposal.endedAt && !proposal.redeemedAt;
   return (
     <div className="grid grid-cols-1 gap-2">
@@ -119,9 +121,15 @@ export function Standing({ packet }: { packet: Packet }): ReactNode {
       ) : (
         <Result packet={packet} />
       )}
+      {holdup && (
+        <Notice tone="plain">
+          <b>{proposal.redeemedAt ? "Countersign could not settle it." : "Not sent yet."}</b>{" "}
+          <Text>{holdup.problem}</Text> The next try is at <Time at={holdup.nextTry} />.
+        </Notice>
+      )}
       {agent.paused && unused && (
         <Notice tone="warn">
-          <b>The agent is paused,</b> and cannot use a grant until it is resumed.
+          <b>The agent is paused,</b> and its grants cannot be used until it is resumed.
         </Notice>
       )}
       <SheetWarnings sheet={sheet} />
@@ -132,7 +140,7 @@ export function Standing({ packet }: { packet: Packet }): ReactNode {
         Check that this does not repeat it.
       </Warning>
       <Warning precedent={precedents.unresolved} lead="An attempt has had an unknown outcome since">
-        This cannot run until that one is reconciled.
+        This cannot run until that one is reconciled, even with a fresh approval.
       </Warning>
       <Warning
         precedent={precedents.rejected}

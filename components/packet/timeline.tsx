@@ -15,6 +15,8 @@ const phrases: Partial<Record<EventType, string>> = {
   "proposal.created": "Proposed",
   "proposal.rerouted": "Routed anew, after a change of routes, owner or people",
   "proposal.executing": "Redeemed",
+  "execution.resent": "Sent again under the same key",
+  "execution.unanswered": "Still unknown after sending again",
   "execution.reconciled": "Reconciled as",
   "execution.contradicted": "Major incident: the settled outcome was later reported as",
   "redemption.refused": "Refused a redemption",
@@ -29,15 +31,22 @@ const reroutings: Record<string, string | undefined> = {
   nobody_can_decide: "Left with nobody who can decide it",
 };
 
+const codeWords: Record<string, string | undefined> = {
+  looked_up: "found by a look-up at the destination",
+  connector_changed: "an admin changed how this action is run",
+  lease_lapsed: "no outcome was recorded in time",
+};
+
 const proofWords = { passkey: "with a passkey", sign_in: "after a fresh sign-in" };
 
 /** What happened, and the word that joins it to whoever was there. */
-function phraseOf(moment: Moment, mode: Mode): [string, string] {
+function phraseOf(moment: Moment, mode: Mode, byConnector: boolean): [string, string] {
   const { type, status, decision, code, rule, severity, recovery } = moment;
   if (decision) {
     const { done, recorded = done } = decisionWords[decision];
     return [type === "approval.recorded" ? recorded : done, "by"];
   }
+  if (byConnector && type === "proposal.executing") return ["Redeemed by Countersign", "for"];
   const rerouting = reroutings[code ?? ""];
   if (rerouting) return [rerouting, "by"];
   if (severity) return [`${severityWords[severity].name} incident reported`, "by"];
@@ -58,13 +67,16 @@ export function Timeline({
   moments,
   mode,
   linked,
-}: { moments: Moment[]; mode: Mode } & Linked): ReactNode {
+  byConnector,
+}: { moments: Moment[]; mode: Mode; byConnector: boolean } & Linked): ReactNode {
   return (
     <ol className="grid grid-cols-[auto_minmax(0,1fr)] gap-x-3 gap-y-1 text-sm">
       {moments.map((moment, index) => {
-        const [phrase, joiner] = phraseOf(moment, mode);
+        const [phrase, joiner] = phraseOf(moment, mode, byConnector);
         const details = [
-          !moment.rule && moment.type !== "proposal.rerouted" && moment.code?.replaceAll("_", " "),
+          !moment.rule &&
+            moment.type !== "proposal.rerouted" &&
+            (codeWords[moment.code ?? ""] ?? moment.code?.replaceAll("_", " ")),
           moment.proof && proofWords[moment.proof],
           moment.type === "approval.recorded" && "more approvals needed",
           moment.part,

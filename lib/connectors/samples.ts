@@ -107,12 +107,15 @@ lookup:
     ],
     fields: {
       "params.amount": {
+        name: "amount",
         show: "money",
         currency: "facts.currency",
         minorUnits: true,
         narrow: "lower",
       },
-      "facts.paid": { show: "money", currency: "facts.currency", minorUnits: true },
+      "facts.currency": { name: "currency" },
+      "facts.disputed": { name: "disputed" },
+      "facts.paid": { name: "paid", show: "money", currency: "facts.currency", minorUnits: true },
       "facts.alreadyRefunded": {
         name: "already refunded",
         show: "money",

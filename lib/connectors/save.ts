@@ -29,12 +29,12 @@ async function mistakesIn({
   url,
   agents,
 }: ConnectorDefinition): Promise<[key: string, message: string][]> {
-  const { hostname, protocol } = new URL(url);
+  const { hostname, port, protocol } = new URL(url);
   const known = await runtime().db.agent.findMany({ where: { name: { in: agents } } });
   const strangers = agents.filter(
     (name) => name !== "*" && !known.some((agent) => agent.name === name),
   );
-  const unreachable = await reachableAddresses(hostname).then(
+  const unreachable = await reachableAddresses(hostname, port).then(
     (found) =>
       protocol === "http:" &&
       found.some(({ address }) => mayReach(address, [])) &&

@@ -82,6 +82,7 @@ export function whyNotMode(
 ): string | undefined {
   if (proposal.mode !== "live") return "The offer has already been reduced, and never widens.";
   if (mode === "draft" || content.request.modes.includes(mode)) return undefined;
+  if (proposal.connectorId) return "Its connector has no dry run. An admin can add one.";
   return "The agent's tool has no dry run. Its developer can add a dryRun handler.";
 }
 

@@ -15,7 +15,6 @@ import { withSecretsOf } from "@/lib/gate/secrets";
 import type { Snapshot } from "@/lib/gate/snapshot";
 import { namesOf } from "@/lib/people/names";
 import type { Viewer } from "@/lib/people/standing";
-import { executionView } from "@/lib/proposals/agent-view";
 import { readProposal } from "@/lib/proposals/change";
 import { contentOf } from "@/lib/proposals/contents";
 import { findRows, type Row } from "@/lib/proposals/rows";
@@ -23,6 +22,14 @@ import { decidersOf, type Deciders } from "./deciders";
 import { groundsOf, type Grounds } from "./grounds";
 import { freshness, precedentsOf, type Freshness, type Precedents } from "./precedents";
 import { changesBetween, revisionOf, type Changed, type Revision } from "./revision";
+import {
+  connectionOf,
+  holdupOf,
+  sendsOf,
+  type Connection,
+  type Holdup,
+  type Sends,
+} from "./sending";
 import { buildSheet, type Sheet } from "./sheet";
 import { timelineOf, type Moment } from "./timeline";
 
@@ -49,7 +56,9 @@ export interface Packet extends Pick<Request, "profile" | "run" | "modes"> {
   revision?: Revision;
   outcome?: Outcome;
   contradiction?: Content["contradiction"];
-  idempotencyKey?: string;
+  connection?: Connection;
+  sends?: Sends;
+  holdup?: Holdup;
   timeline: Moment[];
   precedents: Precedents;
   linked: { revises?: Row; revisedBy?: Row; after?: Row; run: Row[] };
@@ -89,6 +98,11 @@ export async function loadPacket(viewer: Viewer, id: string): Promise<Packet> {
       groundsOf(s, type),
       decidersOf(viewer, s, type),
     ]);
+  const [connection, sends, holdup] = await Promise.all([
+    connectionOf(s, type),
+    sendsOf(proposal),
+    holdupOf(proposal),
+  ]);
   const visible = withoutRestricted(claims);
   const offer = offeredScope(s);
   const asked = feedback?.params ? { ...offer, params: feedback.params } : offer;
@@ -111,7 +125,7 @@ export async function loadPacket(viewer: Viewer, id: string): Promise<Packet> {
     drifted: executed ? changesBetween(type, offer, scopeOf(executed)) : [],
     outcome: content.outcome,
     contradiction: content.contradiction,
-    idempotencyKey: executionView(s)?.idempotencyKey,
+    ...{ connection, sends, holdup },
     ...{ revision, timeline, precedents, linked, grounds, deciders },
     identifiers: [
       ...new Set(
@@ -131,7 +145,7 @@ export async function loadPacket(viewer: Viewer, id: string): Promise<Packet> {
       makeRule: mayEdit(viewer, agent.owner),
     },
     whyNot: { draft: whyNotMode(s, "draft"), dryRun: whyNotMode(s, "dry_run") },
-    freshness: freshness(proposal.version, precedents, s.revision?.id),
+    freshness: freshness(proposal.version, precedents, s.revision?.id, holdup),
   };
 }
 

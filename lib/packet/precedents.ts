@@ -4,6 +4,7 @@ import { isWaiting, type Proposal } from "@/lib/gate/proposal";
 import type { Prisma } from "@/lib/platform/generated/client";
 import { runtime } from "@/lib/platform/runtime";
 import { findRows, readableBy, type Row } from "@/lib/proposals/rows";
+import { holdupOf, type Holdup } from "./sending";
 
 /** Another proposal that bears on this one. `row` is absent if the viewer may not read it. */
 export interface Precedent {
@@ -70,22 +71,24 @@ export function freshness(
   version: number,
   precedents: Precedents,
   revisedBy: string | undefined,
+  holdup: Holdup | undefined,
 ): Freshness {
   const times = Object.values<Precedent | undefined>(precedents).map((one) => one?.at);
-  return { token: JSON.stringify([version, times, revisedBy]), revisedBy };
+  return { token: JSON.stringify([version, times, revisedBy, holdup]), revisedBy };
 }
 
 export async function freshnessOf(viewer: Standing, id: string): Promise<Freshness | undefined> {
   const { db } = runtime();
   const proposal = await db.proposal.findFirst({ where: { AND: [readableBy(viewer), { id }] } });
   if (!proposal) return undefined;
-  const [precedents, revision] = await Promise.all([
+  const [precedents, revision, holdup] = await Promise.all([
     precedentsOf(viewer, proposal),
     db.proposal.findFirst({
       where: { revisesId: id },
       select: { id: true },
       orderBy: { createdAt: "desc" },
     }),
+    holdupOf(proposal),
   ]);
-  return freshness(proposal.version, precedents, revision?.id);
+  return freshness(proposal.version, precedents, revision?.id, holdup);
 }

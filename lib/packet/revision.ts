@@ -29,7 +29,7 @@ export interface Revision {
   changes: Changed[];
   /** Whether the params are exactly those of the reviewer's edit, if it was one. */
   asEdited?: boolean;
-  dryRun?: Outcome & { status: string };
+  dryRun?: Outcome & { status: string; byConnector: boolean };
 }
 
 export function changesBetween(type: Definition, before: Scope, after: Scope): Changed[] {
@@ -89,7 +89,7 @@ export async function revisionOf(
   const earlier = await reviewedVersion(viewer, s);
   if (!earlier) return undefined;
   const { feedback, outcome, request } = earlier.content;
-  const { mode, redeemedAt, status } = earlier.proposal;
+  const { mode, redeemedAt, status, connectorId } = earlier.proposal;
   const type = withSecretsOf(s.actionType, [earlier.actionType, ...secretIn]);
   return {
     reviewer: earlier.decidedBy ?? undefined,
@@ -98,6 +98,9 @@ export async function revisionOf(
     asEdited:
       feedback?.params &&
       differences(feedback.params, s.content.request.action.params).length === 0,
-    dryRun: mode === "dry_run" && redeemedAt ? { ...outcome, status } : undefined,
+    dryRun:
+      mode === "dry_run" && redeemedAt
+        ? { ...outcome, status, byConnector: connectorId !== null }
+        : undefined,
   };
 }

@@ -24,12 +24,15 @@ export function mayReach(text: string, listed: string[]): boolean {
 /** Where a host that a user named may be reached. Connect to these, and look nothing up again. */
 export async function reachableAddresses(
   host: string,
+  port?: string,
 ): Promise<[LookupAddress, ...LookupAddress[]]> {
   const { allowPrivate: listed = [] } = runtime().config;
   const found = await lookup(host.replace(/^\[(.*)\]$/, "$1"), { all: true });
-  const [first, ...rest] = found.filter(
-    ({ address }) => listed.includes(host.toLowerCase()) || mayReach(address, listed),
+  // The demo lists its shop with a port, and so opens nothing else on its machine.
+  const isListed = [host, `${host}:${port ?? ""}`].some((one) =>
+    listed.includes(one.toLowerCase()),
   );
+  const [first, ...rest] = found.filter(({ address }) => isListed || mayReach(address, listed));
   if (first) return [first, ...rest];
   throw new Fault(
     "private_address",

@@ -42,9 +42,9 @@ export function wasNeverSent(error: unknown): boolean {
 
 /** The one way to call an address that a user gave. A redirect is returned, and never followed. */
 export async function callOut(url: string | URL, init: RequestInit = {}): Promise<Response> {
-  const { hostname } = new URL(url);
+  const { hostname, port } = new URL(url);
   // An address that is already a number is never looked up.
-  if (isIP(hostname) || hostname.startsWith("[")) await reachableAddresses(hostname);
+  if (isIP(hostname) || hostname.startsWith("[")) await reachableAddresses(hostname, port);
   const signal = init.signal ?? AbortSignal.timeout(outboundSeconds * 1000);
   return fetch(url, { ...init, signal, dispatcher, redirect: "manual" }).catch((error: unknown) => {
     throw (error as Error).cause ?? error;

@@ -1,5 +1,6 @@
 import type { Mode } from "@/lib/gate/action";
 import { addressesOf, type Standing } from "@/lib/gate/authority";
+import { idempotencyKeyOf } from "@/lib/gate/connector";
 import type { Proposal, Status } from "@/lib/gate/proposal";
 import { seated, type Requirement } from "@/lib/gate/seats";
 import { ownedBy } from "@/lib/agents/manage-agents";
@@ -34,6 +35,8 @@ export interface Row extends Pick<Proposal, "incident" | "recovery">, RulesBehin
   deadline: string | null;
   /** `rehearsed` if it revises a dry run of the identical action, and that succeeded. */
   lineage?: "revision" | "rehearsed";
+  /** While its outcome is unknown: what to look for at the destination. */
+  sent?: { at: string; idempotencyKey: string };
   /** While it is pending, if it takes more than one approval. */
   progress?: { given: number; needed: number };
 }
@@ -75,7 +78,7 @@ export async function findRows(
       },
       ...{ revisesId: true, actionKey: true, agent: { select: { name: true, pausedAt: true } } },
       ...{ ruleId: true, ruleVersion: true, incident: true, recovery: true },
-      ...{ requirements: true, approvals: true },
+      ...{ requirements: true, approvals: true, redeemedAt: true },
     },
     orderBy,
     take,
@@ -106,6 +109,7 @@ export async function findRows(
       ruleVersion,
       requirements,
       approvals,
+      redeemedAt,
       ...row
     }) => ({
       ...row,
@@ -115,6 +119,10 @@ export async function findRows(
       agentPaused: agent.pausedAt !== null,
       createdAt: createdAt.toISOString(),
       deadline: deadline?.toISOString() ?? null,
+      sent:
+        row.status === "unknown" && redeemedAt
+          ? { at: redeemedAt.toISOString(), idempotencyKey: idempotencyKeyOf(row.id) }
+          : undefined,
       progress:
         row.status === "pending" ? progressOf(requirements, approvals, reviewers) : undefined,
       lineage: rehearsals.some((one) => one.id === revisesId && one.actionKey === actionKey)
