@@ -72,9 +72,10 @@ export function report(
           },
     };
   }
-  // A resend that is refused proves nothing about the first send.
-  if (current === "unknown" && s.proposal.deadline && (status === "failed" || status === "unknown"))
-    return { change: unanswered(s) };
+  // Once there have been two sends, the failure of either proves nothing about the other.
+  const wasResent = current === "unknown" && s.proposal.attemptKey === null;
+  if (wasResent && status !== "succeeded" && (s.proposal.deadline || code !== "looked_up"))
+    return s.proposal.deadline ? { change: unanswered(s) } : {};
   // After a lapsed lease, the executor's own "unknown" is still worth keeping, once.
   if (status === current && s.content.outcome) return {};
   return { change: { ...become(s, status), data: code && { code }, content: { outcome } } };

@@ -43,7 +43,10 @@ export function whyNotResend(
   return whyLapsed(s) ?? (changed ? "the facts have changed" : undefined);
 }
 
-/** Lets the same bytes be sent again under the same key. The outcome stays unknown, with a lease running. */
+/**
+ * Lets the same bytes be sent again under the same key. The outcome stays unknown, with a lease
+ * running, and the execution is no longer that of one attempt.
+ */
 export function resend(s: Snapshot, request: Resending): Verdict {
   const { status, deadline } = s.proposal;
   const objection = notItsExecutor(s, request.by);
@@ -65,7 +68,7 @@ export function resend(s: Snapshot, request: Resending): Verdict {
   return {
     change: {
       event: "execution.resent",
-      proposal: amend(s, { leaseSeconds, deadline: later(s.now, leaseSeconds) }),
+      proposal: amend(s, { attemptKey: null, leaseSeconds, deadline: later(s.now, leaseSeconds) }),
     },
   };
 }
