@@ -18,6 +18,7 @@ import {
 } from "./agent-programs";
 import { runOutOfTime, test as base, writeRule } from "./fixtures";
 import { scratchFolder } from "./launcher-process";
+import { withConnectors } from "./sdk-connector-fixtures";
 
 const python = await findOrInstallPython();
 
@@ -277,3 +278,20 @@ test("a job on another commit does not share the approval", async ({ job, review
   const [, second] = await pendingProposals(2);
   expect(await factsOf(reviewer, second)).toMatchObject({ dirty: false, uncommitted: null });
 });
+
+test.extend(withConnectors)(
+  "a connector runs in the command's place",
+  async ({ job, takeOver, reviewer, shop }) => {
+    await takeOver("release.deploy", "command");
+    const args = ["--type", "release.deploy", "--key", "k", ...deploy];
+    const first = job.start(args);
+    await reviewer.approve(await pendingProposal());
+
+    expect(await first.ended).toMatchObject({
+      code: 0,
+      stderr: expect.stringMatching(/through a connector.*refund-1/s),
+    });
+    expect((await job.start(args).ended).code).toBe(120);
+    expect([job.log(), (await shop.refunds()).length]).toEqual(["", 1]);
+  },
+);

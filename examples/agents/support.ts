@@ -32,6 +32,11 @@ export function refundTool(
     facts: (refund) => shop.orderFacts(refund.order),
     run: (refund, { idempotencyKey, token, facts }) =>
       failIfRefused(shop.refund(refund, { idempotencyKey, token, ifVersion: facts.version })),
+    // If a reply is lost, the ledger says whether the refund was made. If not, the key makes it
+    // safe to send again.
+    reconcile: async ({ order }, { idempotencyKey }) =>
+      (await shop.refunds(order)).find((refund) => refund.idempotencyKey === idempotencyKey),
+    keysKeptSeconds: 24 * 3600,
     dryRun: ({ order, amount, currency }, { facts }) =>
       shop.append("dryRuns", {
         about: order,

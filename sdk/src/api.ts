@@ -8,6 +8,8 @@ import type {
   Redemption,
   RedemptionRequest,
   Report,
+  Resending,
+  ResendRequest,
 } from "./protocol.js";
 import {
   isEndedRun,
@@ -16,6 +18,7 @@ import {
   isOfferedPreset,
   isProposal,
   isRedemption,
+  isResending,
   readReply,
 } from "./replies.js";
 import type { Reply, Request } from "./transport.js";
@@ -30,6 +33,7 @@ export interface Api {
   withdraw: (id: string) => Promise<Proposal>;
   renew: (executionId: string, signal?: AbortSignal) => Promise<Execution>;
   report: (executionId: string, report: Report) => Promise<Execution>;
+  resend: (executionId: string, request: ResendRequest) => Promise<Resending>;
   endRun: (runId: string) => Promise<{ withdrawn: number }>;
   keepState: (id: string, state: Json) => Promise<unknown>;
   offerPreset: (preset: Preset) => Promise<OfferedPreset>;
@@ -57,6 +61,8 @@ export function createApi(send: (request: Request) => Promise<Reply>): Api {
     withdraw: (id) => call(post(`${proposal(id)}/withdraw`), isProposal),
     renew: (id, signal) => call(post(`${execution(id)}/renew`), isExecution, { signal }),
     report: (id, report) => call(post(`${execution(id)}/outcome`, report), isExecution),
+    resend: (id, request) =>
+      call(post(`${execution(id)}/resend`, exactObject(request, "resend")), isResending),
     endRun: (id) => call(post(`/runs/${encodeURIComponent(id)}/end`), isEndedRun),
     keepState: (id, state) =>
       call(post(`${proposal(id)}/state`, exactObject({ state }, "run")), isKept),

@@ -1,12 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { retry, type Connection } from "./connection.js";
+import { CountersignError } from "./error.js";
 import { holdPermit } from "./hold-permit.js";
 import type { Proposal, Status } from "./protocol.js";
 import { createRedeemer, type Call, type Redeemer, type Standing } from "./redeemer.js";
 import { isGranted } from "./terms.js";
 
-const isUnsettled = (status: Status): boolean =>
-  status === "pending" || status === "executing" || isGranted(status);
+const isUnused = (status: Status): boolean => status === "pending" || isGranted(status);
+const isUnsettled = (status: Status): boolean => isUnused(status) || status === "executing";
 
 /** Refusals that leave the grant usable, but that no amount of waiting cures for this call. */
 const lastingRefusals: unknown[] = ["action_mismatch", "wrong_mode", "facts_missing"];
@@ -15,6 +16,8 @@ const firstPause = 100;
 const longestPause = 1000;
 /** Each refusal is an audit event, so a refused grant is tried less and less often. */
 const longestPauseWhenRefused = 30_000;
+/** Covers Countersign's first three tries at settling a connector's unknown outcome. */
+const patienceWhenUnknown = 10_000;
 
 /**
  * Proposes, and follows the proposal until this call may run it, or it ends, or the wait does.
@@ -24,7 +27,52 @@ export async function awaitPermit(connection: Connection, call: Call): Promise<S
   const redeemer = createRedeemer(connection, call);
   const { proposal, permit } = await redeemer.propose();
   if (permit) return holdPermit(connection, call, { proposal, permit });
+  if (proposal.executor) return awaitConnector(connection, call, redeemer, proposal);
+  if (call.modes.length === 0 && isUnused(proposal.status)) {
+    throw noConnector((await redeemer.withdraw(proposal)).proposal);
+  }
   await call.onProposed?.(proposal);
+  return followOrWithdraw(connection, call, redeemer, proposal);
+}
+
+/** A connector goes on without this call, so an error here does not mean that nothing runs. */
+async function awaitConnector(
+  connection: Connection,
+  call: Call,
+  redeemer: Redeemer,
+  proposal: Proposal,
+): Promise<Standing> {
+  try {
+    await call.onProposed?.(proposal);
+  } catch (error) {
+    await redeemer.withdraw(proposal).catch(() => undefined);
+    throw error;
+  }
+  try {
+    const standing = await followOrWithdraw(connection, call, redeemer, proposal);
+    return { ...standing, awaited: !proposal.execution };
+  } catch (error) {
+    if (error instanceof CountersignError) return { proposal, cutOff: error };
+    throw error;
+  }
+}
+
+function noConnector(proposal: Proposal): CountersignError {
+  const { type, environment } = proposal.action;
+  return new CountersignError(
+    "no_connector",
+    `${type} has no connector in ${environment}, so the proposal was withdrawn. Check the type ` +
+      "and the environment, or ask an admin to add one at /settings/connectors.",
+    { proposal },
+  );
+}
+
+async function followOrWithdraw(
+  connection: Connection,
+  call: Call,
+  redeemer: Redeemer,
+  proposal: Proposal,
+): Promise<Standing> {
   try {
     if (!call.proposeOnly) connection.waiting.set(call, proposal.id);
     const standing = call.proposeOnly
@@ -45,7 +93,8 @@ async function follow(
   redeemer: Redeemer,
   proposal: Proposal,
 ): Promise<Standing> {
-  const { signal, waitUntil } = call;
+  const { signal } = call;
+  let { waitUntil } = call;
   let standing: Standing = { proposal };
   let pause = 0;
   let askedAt = 0;
@@ -59,8 +108,9 @@ async function follow(
   }
 
   while (canGoOn(standing)) {
-    const { status, grant, expiresAt } = standing.proposal;
-    const untriedGrant = isGranted(status) && !standing.refusal;
+    const { status, grant, expiresAt, executor } = standing.proposal;
+    if (status === "unknown") waitUntil = Math.min(waitUntil, Date.now() + patienceWhenUnknown);
+    const untriedGrant = isGranted(status) && !standing.refusal && !executor;
     if (!untriedGrant) {
       if (Date.now() >= waitUntil) break;
       // Counted from the last request's start, so a long poll is followed by the next at once.
@@ -80,10 +130,12 @@ async function follow(
 }
 
 function canGoOn({ proposal, permit, refusal }: Standing): boolean {
+  if (proposal.executor && proposal.status === "unknown") return true;
   return !permit && isUnsettled(proposal.status) && !lastingRefusals.includes(refusal?.code);
 }
 
 function shouldRedeem(call: Call, { proposal, refusal }: Standing): boolean {
+  if (proposal.executor) return false;
   // With no facts to read again, one request can both wait and redeem.
   if (proposal.status === "pending") return !call.readFacts;
   const knownTooEarly = refusal?.code === "too_early" && dueAt(call) !== Infinity;

@@ -1,5 +1,12 @@
 import { connect, retry, type Connection } from "./connection.js";
-import { guard, type GuardedTool, type Tool } from "./guard.js";
+import {
+  connector,
+  guard,
+  type ConnectorOptions,
+  type ConnectorResult,
+  type GuardedTool,
+  type Tool,
+} from "./guard.js";
 import type { Json } from "./json.js";
 import type {
   Execution,
@@ -15,13 +22,13 @@ import { recordOutcome } from "./record-outcome.js";
 import type { Settings } from "./settings.js";
 
 export interface RequestOptions {
-  /** How long the server waits, up to 30 seconds, while the proposal is pending. */
+  /** How long the server waits, up to 30 seconds, while it is pending or with a connector. */
   waitSeconds?: number;
   /** Abandons the request, and withdraws nothing. */
   signal?: AbortSignal;
 }
 
-/** One agent's client. Most programs need only `guard`; the other methods are the API's calls. */
+/** One agent's client. Most programs need only `guard` or `connector`; the other methods are the API's calls. */
 export class Countersign {
   readonly #connection: Connection;
 
@@ -35,6 +42,14 @@ export class Countersign {
     tool: Tool<Params, Result, Facts>,
   ): GuardedTool<Params, Result> {
     return guard(this.#connection, type, tool);
+  }
+
+  /** Like `guard`, for an action that Countersign runs itself: each call awaits the result. */
+  connector<Params extends object>(
+    type: string,
+    options: ConnectorOptions<Params> = {},
+  ): GuardedTool<Params, ConnectorResult> {
+    return connector(this.#connection, type, options);
   }
 
   propose(request: ProposalRequest): Promise<Proposal> {

@@ -8,6 +8,7 @@ export type ErrorCode =
   | "bad_reply"
   | "facts_unreadable"
   | "unsupported_grant"
+  | "no_connector"
   | "items_unmatched"
   | (string & {});
 

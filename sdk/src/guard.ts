@@ -1,12 +1,22 @@
-import { awaitPermit } from "./await-permit.js";
+import { randomUUID } from "node:crypto";
 import type { Connection } from "./connection.js";
 import { CountersignError, messageOf } from "./error.js";
-import { execute } from "./execute.js";
-import { exactObject, type JsonObject } from "./json.js";
-import { conclusionOf, outcomeOf, type Conclusion, type Outcome } from "./outcome.js";
-import type { Action, Mode, Profile, Proposal, ProposalDetails, Target } from "./protocol.js";
+import { runOnce } from "./execute.js";
+import { exactObject, type Json, type JsonObject } from "./json.js";
+import { outcomeOf, type Conclusion, type Outcome } from "./outcome.js";
+import type {
+  Action,
+  Mode,
+  Profile,
+  Proposal,
+  ProposalDetails,
+  Redemption,
+  Target,
+} from "./protocol.js";
+import { reconcile } from "./reconcile.js";
+import type { Call } from "./redeemer.js";
 import { revisionOf } from "./revise.js";
-import { duration, leaseLength } from "./settings.js";
+import { duration, wholeSeconds } from "./settings.js";
 import type { ToolReport } from "./tool-report.js";
 
 export interface Tool<Params, Result, Facts> {
@@ -22,6 +32,16 @@ export interface Tool<Params, Result, Facts> {
   dryRun?: Handler<Params, unknown, Facts>;
   /** Saves the content and delivers nothing, when only a draft is granted. */
   draft?: Handler<Params, unknown, Facts>;
+  /**
+   * Looks for an unknown live execution at the destination, and changes nothing. What it finds is
+   * the result. Finding nothing proves nothing, and nor does throwing.
+   */
+  reconcile?: (
+    params: Params,
+    context: LookUpContext,
+  ) => Found<NoInfer<Result>> | Promise<Found<NoInfer<Result>>>;
+  /** How long the destination remembers an idempotency key. Only with it is `run` ever repeated. */
+  keysKeptSeconds?: number;
   environment?: string;
   /** How long after this process dies its execution becomes `unknown`. Default: 60. */
   leaseSeconds?: number;
@@ -43,6 +63,15 @@ export interface RunContext<Facts> {
   signal?: AbortSignal;
 }
 
+export type LookUpContext = Pick<RunContext<never>, "idempotencyKey" | "signal">;
+
+type Found<Result> = Result | ToolReport | null | undefined;
+
+export type ConnectorOptions<Params> = Pick<Tool<Params, never, never>, "target" | "environment">;
+
+/** The destination's reply, or the record that a look-up found. Absent if it could not be kept. */
+export type ConnectorResult = { status: number; body: Json } | undefined;
+
 export interface CallOptions extends ProposalDetails {
   onBehalfOf?: string;
   notBefore?: string | Date;
@@ -50,7 +79,7 @@ export interface CallOptions extends ProposalDetails {
   signal?: AbortSignal;
   /** After this long the outcome is `pending`. Default: until the proposal ends. */
   waitSeconds?: number;
-  /** Proposes and follows edits, but neither waits nor runs: a granted action stays `pending`. */
+  /** Proposes and follows edits, but neither waits nor runs. A connector still runs a grant. */
   proposeOnly?: boolean;
   /** Called with the proposal, and again after each edit. Its `url` is where a person decides. */
   onProposed?: (proposal: Proposal) => unknown;
@@ -72,7 +101,27 @@ export function guard<Params, Result, Facts>(
   if (typeof tool.run !== "function") {
     throw new CountersignError("bad_setting", `The tool for ${type} has no \`run\`. Give it one.`);
   }
-  const leaseSeconds = leaseLength(tool.leaseSeconds);
+  return callable(connection, type, tool);
+}
+
+export function connector<Params>(
+  connection: Connection,
+  type: string,
+  { target, environment }: ConnectorOptions<Params>,
+): GuardedTool<Params, ConnectorResult> {
+  // With no key, a proposal sent again after a lost reply could follow one that has already run.
+  return callable(connection, type, { target, environment }, randomUUID);
+}
+
+function callable<Params, Result, Facts>(
+  connection: Connection,
+  type: string,
+  tool: Partial<Tool<Params, Result, Facts>>,
+  newKey?: () => string,
+): GuardedTool<Params, Result> {
+  const leaseSeconds = wholeSeconds("leaseSeconds", tool.leaseSeconds ?? 60, { days: 1 });
+  const keptSeconds = tool.keysKeptSeconds;
+  if (keptSeconds !== undefined) wholeSeconds("keysKeptSeconds", keptSeconds, { days: 365 });
   const environment = tool.environment ?? connection.environment;
   const handlers = { live: tool.run, dry_run: tool.dryRun, draft: tool.draft };
   const modes = allModes.filter((mode) => handlers[mode]);
@@ -88,7 +137,21 @@ export function guard<Params, Result, Facts>(
     // Everything is copied before the first await, so nothing that the caller does later counts.
     const asked = exactObject(given, "params");
     const details: ProposalDetails = exactObject(rest, "options");
+    const key = details.key ?? newKey?.();
     const earliest = notBefore instanceof Date ? notBefore.toISOString() : notBefore;
+
+    let hasRun = false;
+    // The params and the facts are exact copies of values of these types.
+    function run({ mode, action, idempotencyKey, token }: Redemption, facts?: JsonObject): unknown {
+      hasRun = true;
+      const context = { idempotencyKey, token, facts: facts as Facts, signal };
+      // With no `draft` handler nothing runs, and the report closes the grant.
+      return handlers[mode]?.call(tool, structuredClone(action.params) as Params, context);
+    }
+    const lookUp =
+      tool.reconcile &&
+      ((params: JsonObject, idempotencyKey: string): unknown =>
+        tool.reconcile?.(structuredClone(params) as Params, { idempotencyKey, signal }));
 
     /** Takes one proposal from its making to its end. */
     async function conclude(
@@ -107,26 +170,17 @@ export function guard<Params, Result, Facts>(
       });
       const readFacts = factsFor && (() => factsOf(type, () => factsFor(ownParams())));
 
-      const { proposal, refusal, permit } = await awaitPermit(connection, {
-        ...{ action, details: { ...details, ...link }, modes, readFacts, readProfile },
+      const call: Call = {
+        ...{ action, details: { ...details, key, ...link }, modes, readFacts, readProfile },
         ...{ leaseSeconds, waitUntil, proposeOnly, signal, onProposed },
-      });
-      if (!permit) return conclusionOf(proposal, refusal);
-
-      // Both are exact copies of values of these types.
-      const { facts } = permit;
-      // The outcome holds the redemption, and callers log outcomes.
-      const { token, ...redemption } = permit.redemption;
-      const context = {
-        idempotencyKey: redemption.idempotencyKey,
-        token,
-        facts: facts as Facts,
-        signal,
       };
-      // With no `draft` handler nothing runs, and the report closes the grant.
-      const run = (): unknown =>
-        handlers[redemption.mode]?.call(tool, redemption.action.params as Params, context);
-      return execute(connection, { proposal, redemption, leaseSeconds, run });
+      const conclusion = await runOnce<Result>(connection, call, run);
+      return reconcile(
+        connection,
+        call,
+        { lookUp, keptSeconds, run, hasRun: () => hasRun },
+        conclusion,
+      );
     }
 
     let conclusion = await conclude(asked);

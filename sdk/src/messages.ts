@@ -26,14 +26,15 @@ export function describeUnexecuted(status: UnexecutedStatus, { feedback }: Propo
 
 export function describeEnding(
   { status, mode, result }: { status: EndedStatus; mode: Mode; result?: unknown },
-  { url }: Proposal,
+  { url, executor }: Proposal,
 ): string {
-  const reason = status !== "succeeded" && isObject(result) ? result.error : undefined;
+  const { error, status: code } = status !== "succeeded" && isObject(result) ? result : {};
+  const reason = executor && typeof code === "number" ? `the destination answered ${code}` : error;
   const cause = typeof reason === "string" ? ` (${reason})` : "";
   const settle = `The agent's owner can check, and settle it at ${url}.`;
   if (mode === "live") {
     return {
-      succeeded: "This action was allowed and has been done.",
+      succeeded: `This action was allowed and has been done${executor ? ", by Countersign through a connector" : ""}.`,
       failed: `This action failed${cause}. Trying again takes a new proposal.`,
       partial:
         "Some items of this action succeeded and some failed. Propose only the failed again.",
@@ -52,6 +53,19 @@ export function describeEnding(
     unknown: `Nobody knows how the ${lesser} ended${cause}. ${settle}`,
   }[status];
   return `Only a ${lesser} was allowed, so the action itself has not been done. ${ending}`;
+}
+
+/** A connector needs no second call, and one without a key could have the action done twice. */
+export function describeConnectorWait({ status, url }: Proposal): string {
+  if (status === "executing") return "Countersign is running this action now, through a connector.";
+  const when = status === "pending" ? `if it is granted at ${url}` : "as it was granted";
+  return `This action has not run yet. Countersign will run it through a connector ${when}, without another call.`;
+}
+
+export function describeRepeat({ url }: Proposal, keyed: boolean): string {
+  return keyed
+    ? "Repeat the same call later for the result."
+    : `Do not repeat this call, which could ask for it a second time. The result will be at ${url}.`;
 }
 
 export function describeEdit(asked: JsonObject, edited: JsonObject): string {

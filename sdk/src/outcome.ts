@@ -1,10 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
 import type { CountersignError } from "./error.js";
-import type { Json, JsonObject } from "./json.js";
+import { isObject, type Json, type JsonObject } from "./json.js";
 import {
+  describeConnectorWait,
   describeEdit,
   describeEnding,
   describeNarrowing,
+  describeRepeat,
   describeUnexecuted,
   subjects,
 } from "./messages.js";
@@ -39,7 +41,7 @@ export type Conclusion<Result> =
     })
   /** The wait ended and nothing was withdrawn. `refusal` is why a grant cannot be used yet. */
   | (Answer & { status: "pending"; refusal?: string })
-  /** Another call is running it or, with `handedOver`, this call's tool has passed it on. */
+  /** Another call or a connector is running it or, with `handedOver`, this call's tool has passed it on. */
   | (Answer & { status: "executing"; handedOver?: Execution })
   | (Answer & { status: UnexecutedStatus });
 
@@ -80,7 +82,7 @@ export function conclusionOfHandOver(proposal: Proposal, execution: Execution): 
 
 /** For a call that did not itself run the tool. */
 export function conclusionOf(proposal: Proposal, refusal?: CountersignError): Conclusion<never> {
-  const { status, execution, url } = proposal;
+  const { status, execution, url, executor } = proposal;
   const { mode = "live", result, items } = execution ?? {};
   if (status === "succeeded" && mode === "live") {
     const message = "This action was already done, and did not run again.";
@@ -94,11 +96,15 @@ export function conclusionOf(proposal: Proposal, refusal?: CountersignError): Co
     case "dry_run_only":
     case "draft_only": {
       const why = refusal?.message ?? `It is waiting for a decision at ${url}.`;
-      const message = `This action has not run yet. ${why} Repeat the same call later to go on.`;
+      const message = executor
+        ? describeConnectorWait(proposal)
+        : `This action has not run yet. ${why} Repeat the same call later to go on.`;
       return { status: "pending", proposal, message, refusal: refusal?.code };
     }
     case "executing": {
-      const message = `Another call is running ${subjects[mode]} now. Do not start it again.`;
+      const message = executor
+        ? describeConnectorWait(proposal)
+        : `Another call is running ${subjects[mode]} now. Do not start it again.`;
       return { status, proposal, message };
     }
     case "succeeded":
@@ -111,13 +117,43 @@ export function conclusionOf(proposal: Proposal, refusal?: CountersignError): Co
   }
 }
 
+/** For a call that was there before a connector ran its proposal, and so is no repeat. */
+export function conclusionOfConnector<Result>(proposal: Proposal): Conclusion<Result> {
+  const { status, execution } = proposal;
+  if (status !== "succeeded" || !execution) return conclusionOf(proposal);
+  return conclusionOfEnding(proposal, { status, mode: execution.mode, result: execution.result });
+}
+
+export function conclusionOfCutOff(proposal: Proposal, error: CountersignError): Conclusion<never> {
+  const message =
+    `Countersign runs this action through a connector, and its result could not be read. ${error.message} ` +
+    `It may have taken effect, or may yet. Do not try it again: the result will be at ${proposal.url}.`;
+  return { status: "unknown", proposal, message, error };
+}
+
+/** For one call that took two turns at the gate, between which its connector may have run. */
+export function asOneCall(outcome: Outcome, params: JsonObject): Outcome {
+  const { status, proposal, edited } = outcome;
+  if (status !== "succeeded" || !proposal.executor) return outcome;
+  return outcomeOf(conclusionOfConnector(proposal), { params, edited, keyed: true });
+}
+
+/** The message, and after it the destination's reply if a connector got one. */
+export function messageWithReply({ message, proposal: { executor, execution } }: Answer): string {
+  const reply = executor && execution?.result;
+  return isObject(reply) && "body" in reply
+    ? `${message}\nThe destination's reply: ${JSON.stringify(reply)}`
+    : message;
+}
+
 /** Adds what reviewers changed, ahead of the message, so that a model cannot miss it. */
 export function outcomeOf<Result>(
   conclusion: Conclusion<Result>,
   call: { params: JsonObject; edited: boolean; keyed: boolean },
 ): Outcome<Result> {
-  const { action, grant, feedback } = conclusion.proposal;
-  const { edited } = call;
+  const { status, proposal } = conclusion;
+  const { action, grant, feedback, executor } = proposal;
+  const { edited, keyed } = call;
   const params = grant?.action.params ?? action.params;
   const narrowed = !isDeepStrictEqual(params, action.params);
   const message = [
@@ -125,7 +161,8 @@ export function outcomeOf<Result>(
     narrowed && describeNarrowing(action.params, params),
     conclusion.message,
     // Only a key leads from the original params to their revision.
-    edited && !call.keyed && conclusion.status === "pending" && "Use the edited params for that.",
+    edited && !keyed && !executor && status === "pending" && "Use the edited params for that.",
+    executor && (status === "pending" || status === "executing") && describeRepeat(proposal, keyed),
     grant && feedback?.note && `The reviewer's note: ${JSON.stringify(feedback.note)}.`,
   ];
   return { ...conclusion, params, narrowed, edited, message: message.filter(Boolean).join(" ") };

@@ -88,6 +88,8 @@ export interface Proposal {
   /** The packet: the page on which a reviewer decides. */
   url: string;
   digest: string;
+  /** Countersign runs it. Do not redeem: wait for the result. */
+  executor?: "connector";
   action: Action;
   expiresAt: string;
   grant?: Grant;
@@ -144,6 +146,19 @@ export interface Execution {
 /** A new execution, with the action that it may perform. */
 export interface Redemption extends Execution {
   action: Action;
+}
+
+export interface ResendRequest {
+  /** How long the destination remembers an idempotency key. */
+  keptSeconds: number;
+  /** Read again. They must be as they were at redemption. */
+  facts?: object;
+  leaseSeconds?: number;
+}
+
+/** Leave to send an unknown execution again, with the action and the facts of the first time. */
+export interface Resending extends Redemption {
+  facts: JsonObject;
 }
 
 /** How one part of a batch ended. */

@@ -12,7 +12,7 @@ import { isGranted, redemptionIn, requireMatch, termsOf } from "./terms.js";
 export interface Call {
   action: Action;
   details: ProposalDetails;
-  /** Those that the tool has a handler for. */
+  /** Those that the tool has a handler for. With none, only a connector can run it. */
   modes: Mode[];
   readFacts?: () => Promise<JsonObject>;
   readProfile?: () => Profile | Promise<Profile>;
@@ -29,6 +29,10 @@ export interface Standing {
   proposal: Proposal;
   refusal?: CountersignError;
   permit?: Permit;
+  /** A connector had not begun on it when this call proposed. */
+  awaited?: boolean;
+  /** Why nothing more could be learnt of a proposal that a connector may have run. */
+  cutOff?: CountersignError;
 }
 
 export interface Permit {
@@ -92,15 +96,17 @@ export function createRedeemer(connection: Connection, call: Call): Redeemer {
 
   async function propose(): Promise<Standing> {
     const reading = await read();
-    const body = { ...details, ...reading, action, modes };
-    if (call.proposeOnly) return { proposal: await retry(connection, () => api.propose(body)) };
+    const canRun = modes.length > 0;
+    const body = { ...details, ...reading, action, modes: canRun ? modes : undefined };
+    if (call.proposeOnly || !canRun)
+      return { proposal: await retry(connection, () => api.propose(body)) };
     let tries = 0;
     // Only the first try may redeem: by the next, the facts are old. The signal interrupts none,
     // since withdrawing takes the id that is in the reply.
     const send = (): Promise<Proposal> => api.propose(tries++ ? body : { ...body, ...request });
     const proposal = await retry(connection, send);
 
-    if (proposal.status !== "executing") return { proposal };
+    if (proposal.status !== "executing" || proposal.executor) return { proposal };
     if (tries > 1) {
       // The first try may have begun this execution, which only repeating the attempt can tell.
       const { permit, ...standing } = await retry(connection, () => present(proposal, reading));

@@ -1,6 +1,6 @@
 import { CountersignError } from "./error.js";
 import { isObject } from "./json.js";
-import type { Execution, OfferedPreset, Proposal, Redemption } from "./protocol.js";
+import type { Execution, OfferedPreset, Proposal, Redemption, Resending } from "./protocol.js";
 import type { Reply } from "./transport.js";
 
 const modes: unknown[] = ["live", "dry_run", "draft"];
@@ -9,6 +9,9 @@ const otherStatuses: unknown[] = [
   ...["pending", "approved", "narrowed", "dry_run_only", "draft_only", "rejected", "denied"],
   ...["expired", "withdrawn", "revoked", "stale", "revision_requested"],
 ];
+
+/** These come with an outage's status, from a server that is there. */
+const notOutages: unknown[] = ["too_many_open", "destination_failed"];
 
 /** The body of a positive reply that has the expected shape. Anything else is thrown. */
 export function readReply<Body>(reply: Reply, expected: (body: unknown) => body is Body): Body {
@@ -42,6 +45,16 @@ export function isExecution(value: unknown): value is Execution {
 export function isRedemption(value: unknown): value is Redemption {
   return (
     isObject(value) && isAction(value.action) && isExecution(value) && value.status === "executing"
+  );
+}
+
+export function isResending(value: unknown): value is Resending {
+  return (
+    hasStrings(value, "leaseExpiresAt") &&
+    isAction(value.action) &&
+    isObject(value.facts) &&
+    isExecution(value) &&
+    value.status === "unknown"
   );
 }
 
@@ -87,7 +100,7 @@ function errorFrom(reply: Reply, body: unknown): CountersignError {
   const problem = hasStrings(body, "code", "detail") ? body : undefined;
 
   // These also come from a proxy, which sends a page of its own.
-  if ([408, 429, 502, 503, 504].includes(status) && problem?.code !== "too_many_open") {
+  if ([408, 429, 502, 503, 504].includes(status) && !notOutages.includes(problem?.code)) {
     const detail = problem?.detail ?? "Check that it is running.";
     const message = `Countersign is unavailable (HTTP ${status}). ${detail}`;
     const retryAfterSeconds = Number(reply.headers["retry-after"]) || undefined;

@@ -37,10 +37,11 @@ export function duration(name: string, seconds: number): number {
 }
 
 /** Checked early, because the server sees it only after a person has decided. */
-export function leaseLength(seconds = 60): number {
-  if (Number.isInteger(seconds) && seconds >= 1 && seconds <= 86_400) return seconds;
+export function wholeSeconds(name: string, seconds: number, { days }: { days: number }): number {
+  const most = days * 86_400;
+  if (Number.isInteger(seconds) && seconds >= 1 && seconds <= most) return seconds;
   throw new CountersignError(
     "bad_setting",
-    `leaseSeconds is ${seconds}. Use a whole number from 1 to 86400.`,
+    `${name} is ${seconds}. Use a whole number from 1 to ${most}.`,
   );
 }

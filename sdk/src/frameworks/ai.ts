@@ -35,7 +35,7 @@ export function gate<Tools extends ToolSet>(
 
 function gateTool(tool: AnyTool, execute: Execute, { hold, pass }: ToolGate): AnyTool {
   // A call's output keeps the tool's type, so what else the model must read goes beside it.
-  const notices = new WeakMap<object, { notice: string; params: unknown }>();
+  const notices = new WeakMap<object, { notice: string; params: unknown; byConnector: boolean }>();
 
   async function run(
     input: unknown,
@@ -47,8 +47,8 @@ function gateTool(tool: AnyTool, execute: Execute, { hold, pass }: ToolGate): An
     );
     // The AI SDK gives a thrown error to the model, and holds it to no output schema.
     if (!answer.done) throw new Error(answer.message, { cause: answer.error });
-    const { notice, params, result } = answer;
-    if (notice && isObject(input)) notices.set(input, { notice, params });
+    const { notice, params, result, byConnector } = answer;
+    if (notice && isObject(input)) notices.set(input, { notice, params, byConnector });
     return result;
   }
 
@@ -58,7 +58,7 @@ function gateTool(tool: AnyTool, execute: Execute, { hold, pass }: ToolGate): An
         const given: unknown[] = [];
         const give = (output: unknown): void => outputs.enqueue((given[0] = output));
         const result = await run(input, options, give);
-        if (given.length === 0) give(result);
+        if (given.length === 0 || given[0] !== result) give(result);
         outputs.close();
       },
     });
@@ -73,6 +73,8 @@ function gateTool(tool: AnyTool, execute: Execute, { hold, pass }: ToolGate): An
       const noted = isObject(call.input) ? notices.get(call.input) : undefined;
       if (!noted) return modelOutput(tool, call);
       if (call.output === undefined) return { type: "text", value: noted.notice };
+      // The tool's own `toModelOutput` knows nothing of a connector's reply.
+      if (noted.byConnector) return { type: "text", value: withNotice(noted.notice, call.output) };
       return prefixed(noted.notice, await modelOutput(tool, { ...call, input: noted.params }));
     },
   };

@@ -5,24 +5,25 @@ import { failed, type ToolReport } from "../tool-report.js";
 /** What a framework passes on to the model for one call. */
 export type Answer =
   /** With a `notice`, the model must read that ahead of the result. */
-  | { done: true; result: unknown; params: unknown; notice?: string }
+  | { done: true; result: unknown; params: unknown; notice?: string; byConnector: boolean }
   /** With an `error`, the tool threw it. */
   | { done: false; message: string; error?: unknown };
 
 export function answerOf(outcome: Outcome): Answer {
   const { message, params, narrowed, edited } = outcome;
+  const byConnector = outcome.proposal.executor !== undefined;
   if (outcome.status === "succeeded") {
     const { result, alreadyDone, items } = outcome;
-    const notice = narrowed || edited || alreadyDone ? message : undefined;
-    return { done: true, result: items ?? result, params, notice };
+    const notice = narrowed || edited || alreadyDone || byConnector ? message : undefined;
+    return { done: true, result: items ?? result, params, notice, byConnector };
   }
 
   // The message already has the cause of a failure, but not these.
   const result = "result" in outcome ? outcome.result : undefined;
   const isLesser = "ended" in outcome && outcome.ended === "succeeded";
-  const shown = isLesser ? result : isObject(result) ? result.details : undefined;
+  const shown = isLesser || byConnector ? result : isObject(result) ? result.details : undefined;
   const items = "items" in outcome ? outcome.items : undefined;
-  const error = "error" in outcome ? outcome.error : undefined;
+  const error = "error" in outcome && !byConnector ? outcome.error : undefined;
   return { done: false, message: withNotice(message, items ?? shown), error };
 }
 

@@ -18,6 +18,8 @@ export interface ToolOptions<Params = JsonObject> extends Omit<
 > {
   /** The action type. Default: the tool's name. */
   type?: string;
+  /** Only a connector may run it. If the type has none, the call fails and nobody is asked. */
+  connector?: boolean;
   /** What else goes with the proposal. */
   details?: (
     params: Params,

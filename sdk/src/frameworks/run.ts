@@ -25,7 +25,7 @@ export interface Run extends RunOptions {
 export interface Pause {
   /** The params as first parsed, since a default may be the time or a random id. */
   params: Map<string, JsonObject>;
-  /** The proposal of each call that has paused the run, as it was last seen. */
+  /** The proposal of each call that has paused the run or gone to a connector, as it was last seen. */
   held: Map<string, Proposal>;
   /** Those that have been seen undecided since the run started or resumed. */
   waiting: Set<string>;

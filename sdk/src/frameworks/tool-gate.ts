@@ -2,8 +2,9 @@ import type { Countersign } from "../countersign.js";
 import { CountersignError } from "../error.js";
 import type { CallOptions } from "../guard.js";
 import { isObject, type JsonObject } from "../json.js";
-import { conclusionOf, type Outcome } from "../outcome.js";
+import { asOneCall, conclusionOf, type Outcome } from "../outcome.js";
 import type { Proposal } from "../protocol.js";
+import { isGranted } from "../terms.js";
 import { answerOf, errorIn, failureOf, type Answer } from "./answer.js";
 import { keyOf, type Call } from "./call-key.js";
 import type { GateOptions, ToolOptions } from "./options.js";
@@ -11,7 +12,7 @@ import { asExecution, currentPause, scope } from "./run.js";
 
 /** The guard, as an adapter uses it for one tool. */
 export interface ToolGate {
-  /** The undecided proposal for which to pause the run, if it can pause. Runs nothing. */
+  /** The undecided proposal for which to pause the run, if it can pause. Runs no tool. */
   hold: (call: Call) => Promise<Proposal | undefined>;
   /** Waits for the decision, and calls `run` if it is a grant. Nothing else runs a tool. */
   pass: (call: Call, run: (params: unknown) => unknown) => Promise<Answer>;
@@ -21,7 +22,10 @@ export interface ToolGate {
 const lapsed: unknown[] = ["expired", "stale", "withdrawn"];
 
 /** Errors that are about one call, and that a model may be able to put right. */
-const mistakes: unknown[] = ["not_json", "invalid_input", "too_large", "facts_unreadable"];
+const mistakes: unknown[] = [
+  ...["not_json", "invalid_input", "too_large"],
+  ...["facts_unreadable", "destination_failed", "out_of_scope"],
+];
 
 export function toolGate(
   countersign: Countersign,
@@ -29,7 +33,7 @@ export function toolGate(
   options: ToolOptions,
   onPending: GateOptions<unknown>["onPending"],
 ): ToolGate {
-  const { type = name, details, errorIn: errorOf = errorIn, ...tool } = options;
+  const { type = name, details, connector, errorIn: errorOf = errorIn, ...tool } = options;
 
   const keyFor = (call: Call): string => keyOf([name, type], call, scope.getStore()?.run);
 
@@ -49,16 +53,18 @@ export function toolGate(
       return { ...conclusionOf(held), params, narrowed: false, edited: false };
     }
 
-    const guarded = countersign.guard<JsonObject, unknown, object>(type, {
-      ...tool,
-      async run(granted, execution) {
-        const result = await asExecution(execution, () => runTool?.(granted));
-        const error = errorOf(result);
-        return error === undefined ? result : failureOf(error, result);
-      },
-    });
+    const guarded = connector
+      ? countersign.connector<JsonObject>(type, tool)
+      : countersign.guard<JsonObject, unknown, object>(type, {
+          ...tool,
+          async run(granted, execution) {
+            const result = await asExecution(execution, () => runTool?.(granted));
+            const error = errorOf(result);
+            return error === undefined ? result : failureOf(error, result);
+          },
+        });
     const runId = run?.id ?? call.thread;
-    return guarded(params, {
+    const outcome = await guarded(params, {
       ...details?.(params),
       ...how,
       key,
@@ -66,6 +72,7 @@ export function toolGate(
       onBehalfOf: run?.onBehalfOf,
       signal: call.signal ?? run?.pause?.signal,
     });
+    return held ? asOneCall(outcome, params) : outcome;
   }
 
   return {
@@ -77,6 +84,8 @@ export function toolGate(
       if (pause.waiting.has(key)) return pause.held.get(key);
       try {
         const { proposal } = await ask(call, { proposeOnly: true });
+        // A connector may have run a rule's grant by the time that `pass` asks.
+        if (proposal.executor && isGranted(proposal.status)) pause.held.set(key, proposal);
         if (proposal.status !== "pending") return undefined;
         pause.held.set(key, proposal);
         pause.waiting.add(key);

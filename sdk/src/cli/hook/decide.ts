@@ -1,6 +1,6 @@
 import { messageOf } from "../../error.js";
 import type { JsonObject } from "../../json.js";
-import type { Outcome } from "../../outcome.js";
+import { messageWithReply, type Outcome } from "../../outcome.js";
 import { failed, handOver } from "../../tool-report.js";
 import { allow, deny, type Answer } from "./answer.js";
 import { clientOf } from "./client.js";
@@ -62,7 +62,12 @@ export async function decide(
   return allow(message, input, news);
 }
 
-function refusalOf({ status, message, proposal }: Outcome): Answer {
+function refusalOf(outcome: Outcome): Answer {
+  const { status, proposal } = outcome;
+  const message = messageWithReply(outcome);
+  if (status === "succeeded" && proposal.executor) {
+    return deny(`${message}\nThis tool call is stopped only so that it does not happen twice.`);
+  }
   if (status !== "pending") return deny(message);
   return { ...deny(message), systemMessage: `Countersign is still waiting: ${proposal.url}` };
 }

@@ -1,5 +1,5 @@
 import { isObject, type Json, type JsonObject } from "../../json.js";
-import type { Outcome } from "../../outcome.js";
+import { messageWithReply, type Outcome } from "../../outcome.js";
 import { withDigits } from "./numbers.js";
 import { errorCodes, fieldsOf, isModern, type Answer, type Message } from "./wire.js";
 
@@ -20,9 +20,22 @@ export function refusal(request: Message, text: string): Answer {
   return resultFor(request, { content: [{ type: "text", text }], isError: true });
 }
 
+const onlyTheSchema =
+  "It succeeded, so do not repeat it. This is marked as an error only because the reply does not fit the tool's output schema.";
+
 /** What the client gets, given the server's answer if this call ran the tool. */
-export function answerOf(request: Message, outcome: Outcome, own: Answer | undefined): Answer {
+export function answerOf(
+  request: Message,
+  outcome: Outcome,
+  { own, hasOutputSchema }: { own?: Answer; hasOutputSchema: boolean },
+): Answer {
   if (own) return withNotice(own, outcome);
+  if (outcome.status === "succeeded" && outcome.proposal.executor) {
+    const text = noticeOf(outcome);
+    return hasOutputSchema
+      ? refusal(request, `${text}\n${onlyTheSchema}`)
+      : resultFor(request, noted({}, text));
+  }
   if (outcome.status !== "succeeded" || !isObject(outcome.result)) {
     return refusal(request, noticeOf(outcome));
   }
@@ -38,7 +51,9 @@ export function withNotice({ result, error }: Answer, outcome: Outcome): Answer 
   return { result: noted(result, notice) };
 }
 
-function noticeOf({ message, params, narrowed, edited }: Outcome): string {
+function noticeOf(outcome: Outcome): string {
+  const { params, narrowed, edited } = outcome;
+  const message = messageWithReply(outcome);
   return narrowed || edited ? `${message}\nparams: ${JSON.stringify(params)}` : message;
 }
 

@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { Countersign } from "../../countersign.js";
 import { hasCode, messageOf } from "../../error.js";
-import type { Tool } from "../../guard.js";
+import type { CallOptions, Tool } from "../../guard.js";
 import { isObject, type JsonObject } from "../../json.js";
-import type { Outcome } from "../../outcome.js";
+import { asOneCall, type Outcome } from "../../outcome.js";
 import type { Proposal } from "../../protocol.js";
 import { answerOf, refusal } from "./answers.js";
 import { bind } from "./bind.js";
@@ -45,17 +45,22 @@ export function createGate(countersign: Countersign, server: Server, waitSeconds
       },
       run: (granted) => execution.run({ name, arguments: granted }, definition?.inputSchema),
     };
-    const concluded: Promise<Outcome> = countersign.guard(type, tool)(params, {
+    const options: CallOptions = {
       signal: caller.signal,
       waitSeconds,
       onProposed: (proposal) => announce(proposal, caller),
-    });
+    };
+    const concluded: Promise<Outcome> = countersign.guard(type, tool)(params, options);
     const outcome = await concluded.catch(async (error: unknown) => {
       if (!hasCode(error, "facts_unreadable")) throw error;
       // Whether a read fails tells of what it reads, so a denial must answer first.
       const probe = countersign.guard(type, { ...tool, facts: undefined });
-      const probed = await probe(params, { key: randomUUID(), proposeOnly: true });
+      const key = randomUUID();
+      const probed = await probe(params, { key, proposeOnly: true });
       if (probed.status === "denied") return probed;
+      // A connector reads its own facts, and may be running the probe already.
+      if (probed.proposal.executor)
+        return asOneCall(await probe(params, { ...options, key }), params);
       await countersign.withdraw(probed.proposal.id);
       throw error;
     });
@@ -64,7 +69,8 @@ export function createGate(countersign: Countersign, server: Server, waitSeconds
     // Most clients hide standard error, so the link also goes where the user feels the need of it.
     const link = outcome.status === "pending" && isReadOnly(definition) && (await offer());
     if (link) outcome.message += ` Tell the user that the agent's owner can allow reads at ${link}`;
-    execution.caller.answer(answerOf(execution.caller.request, outcome, execution.ending));
+    const ending = { own: execution.ending, hasOutputSchema: Boolean(definition?.outputSchema) };
+    execution.caller.answer(answerOf(execution.caller.request, outcome, ending));
   }
 
   async function callOrResume(caller: Caller): Promise<void> {

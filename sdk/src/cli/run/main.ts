@@ -1,5 +1,6 @@
 import { Countersign } from "../../countersign.js";
 import { messageOf } from "../../error.js";
+import { messageWithReply } from "../../outcome.js";
 import { isGranted } from "../../terms.js";
 import { asTyped } from "../shell-words.js";
 import { runChild, stopSignals, type Exit } from "./child.js";
@@ -56,8 +57,11 @@ async function runIfGranted(options: Options, status: StatusLine): Promise<numbe
 
   const { exit, stoppedBy } = call;
   if (!exit) {
-    status.tell(outcome.message);
-    return stoppedBy ? codeOfSignal(stoppedBy) : codesWithoutRunning[outcome.status];
+    status.tell(messageWithReply(outcome));
+    if (stoppedBy) return codeOfSignal(stoppedBy);
+    // A connector did it for this call, in the command's place.
+    const isDone = outcome.status === "succeeded" && !outcome.alreadyDone;
+    return isDone ? 0 : codesWithoutRunning[outcome.status];
   }
   // After an exit code, the command's own output has said it all.
   if (!("code" in exit)) status.tell(outcome.message);
