@@ -5,6 +5,7 @@ import { isFault } from "@/lib/platform/fault";
 import manifest from "@/package.json" with { type: "json" };
 import { agentCommand } from "./commands/agent";
 import { demoCommand } from "./commands/demo";
+import { drillCommand } from "./commands/drill";
 import { policyCommand } from "./commands/policy";
 import { ruleCommand } from "./commands/rule";
 import { signInCommand } from "./commands/sign-in";
@@ -18,6 +19,7 @@ const program = new Command("countersign")
   .version(manifest.version)
   .addCommand(startCommand)
   .addCommand(demoCommand)
+  .addCommand(drillCommand)
   .addCommand(userCommand)
   .addCommand(signInCommand)
   .addCommand(signingKeyCommand)

@@ -163,6 +163,7 @@ export const table: Row[] = [
   row("removeConnectorAction", admin, (w) => w.connector()),
 
   // People
+  row("GET /settings/drill", anyOverseer).showing("Last result"),
   row("GET /settings/people", ["admin", "auditor"]).showing("elsewhere"),
   row("inviteAction", admin, () => ({ email: `${unique("new")}@example.com`, roles: ["owner"], teams: [] })),
   row("forecastAccessAction", admin, (w) => ({ ...w.people.reviewer, roles: [] })).showing("the-agent"),

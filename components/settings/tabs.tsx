@@ -13,6 +13,7 @@ const tabs: { segment: string | null; name: string; anyOf?: Role[] }[] = [
   { segment: "sign-in", name: "Sign-in", anyOf: ["admin"] },
   { segment: "routes", name: "Routes", anyOf: ["admin", "owner", "auditor"] },
   { segment: "connectors", name: "Connectors", anyOf: ["admin", "owner", "auditor"] },
+  { segment: "drill", name: "Drill", anyOf: ["admin", "owner", "auditor"] },
 ];
 
 export function SettingsTabs({ roles }: { roles: Role[] }): ReactNode {

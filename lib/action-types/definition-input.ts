@@ -2,6 +2,7 @@ import { z } from "zod";
 import { actionName, actionNameAdvice } from "@/lib/gate/action";
 import { displays, impacts, type Definition } from "@/lib/gate/action-type";
 import { day, durationPattern, longestGrantSeconds, secondsIn } from "@/lib/gate/clocks";
+import { drillType } from "@/lib/gate/drill";
 import { isObject, type JsonObject } from "@/lib/gate/json";
 import { anyPath, comparisonInput, conditionInput, pathUnder } from "./condition-input";
 import { inconsistencies } from "./inconsistencies";
@@ -71,7 +72,10 @@ const template = words(500).superRefine((text, context) => {
 /** An action type as an owner writes it, in a policy file or on the page. */
 export const definitionInput = z
   .strictObject({
-    type: z.string().regex(actionName, actionNameAdvice),
+    type: z
+      .string()
+      .regex(actionName, actionNameAdvice)
+      .refine((type) => type !== drillType.type, "This name is kept for drills. Choose another"),
     /** A person's email or a team's name. */
     owner: words(254).optional(),
     consequence: template.optional(),

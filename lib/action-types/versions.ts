@@ -1,4 +1,5 @@
 import { undescribed, type ActionType, type Definition } from "@/lib/gate/action-type";
+import { drillType } from "@/lib/gate/drill";
 import type { Transaction } from "@/lib/platform/audit";
 import type { ActionType as Stored } from "@/lib/platform/generated/client";
 import { runtime } from "@/lib/platform/runtime";
@@ -26,7 +27,7 @@ export async function actionTypeOf({
   type: string;
   typeId: string | null;
 }): Promise<ActionType> {
-  if (id === null) return undescribed(type);
+  if (id === null) return type === drillType.type ? drillType : undescribed(type);
   const known = compiled.get(id);
   if (known) return known;
   const stored = await runtime().db.actionType.findUniqueOrThrow({ where: { id } });

@@ -16,6 +16,8 @@ export interface AgentStanding {
   paused: boolean;
   /** Those who owned it before, and may still hold a key that works. */
   formerOwners?: string[];
+  /** It is a drill's throwaway. */
+  drill?: boolean;
 }
 
 /** The ids by which something can be addressed to this person. */

@@ -4,6 +4,7 @@ import { day, later } from "./clocks";
 import { serves } from "./connector";
 import type { Claims, Request } from "./content";
 import { describeDifferences } from "./differences";
+import { outsideDrill } from "./drill";
 import { discreetDifferences } from "./drift";
 import { digestOf, effectKeyOf, runKeyOf, targetKeyOf } from "./identity";
 import type { Json } from "./json";
@@ -89,6 +90,7 @@ export function admit(
     return { joins: earlier };
   }
   const refusal =
+    outsideDrill(arrival.agent, draft.type) ??
     notServed(arrival, draft) ??
     misfit(arrival, submission) ??
     unknownLink(arrival, draft) ??

@@ -4,6 +4,7 @@ import { PrismaClient } from "./generated/client";
 import { createLog } from "./log";
 import { runtime, setRuntime, type Config } from "./runtime";
 import { createSignals } from "./signals";
+import { withoutDrills } from "./without-drills";
 
 /** Connects this process to a migrated database. */
 export async function openRuntime(config: Config): Promise<void> {
@@ -23,7 +24,7 @@ export async function openRuntime(config: Config): Promise<void> {
   pool.on("error", (err) => log.warn({ err }, "Lost an idle database connection"));
   // A connection lost while in use fails its query; unheard, it would also end the process.
   pool.on("connect", (client) => client.on("error", () => undefined));
-  const db = new PrismaClient({ adapter: new PrismaPg(pool) });
+  const db = withoutDrills(new PrismaClient({ adapter: new PrismaPg(pool) }));
   await db.$connect();
   setRuntime({ config, pool, db, log, signals: createSignals(pool, log), draining: false });
 }

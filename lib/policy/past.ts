@@ -1,3 +1,4 @@
+import { drillType } from "@/lib/gate/drill";
 import type { Proposal } from "@/lib/gate/proposal";
 import type { Approval, Lessened, Past } from "@/lib/gate/replay";
 import { listOf, type Match } from "@/lib/gate/rule";
@@ -26,7 +27,7 @@ export interface Period {
 const rowsAtOnce = 128;
 const bytesAtOnce = 4 * 1024 * 1024;
 
-const inPeriod = `p."createdAt" >= $1 AND p.type ILIKE ANY ($2)`;
+const inPeriod = `p."createdAt" >= $1 AND p.type ILIKE ANY ($2) AND p.type <> '${drillType.type}'`;
 
 /** A number is much quicker to read than the text of a time. */
 const milliseconds = (column: string): string =>

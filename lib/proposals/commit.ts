@@ -106,13 +106,14 @@ function statementFor(
  */
 export async function commit(
   actor: Actor,
-  { now, authorityVersion }: Surroundings,
+  { now, authorityVersion, agent }: Surroundings,
   before: Proposal | undefined,
   change: Change,
 ): Promise<string[] | undefined> {
   const [kind, more] = statementFor(before, change);
   const contents = salted(change.content);
   const hashes = Object.fromEntries(contents.map(({ name, hash }) => [name, hash]));
+  const data = { ...change.data, content: hashes, drill: agent.drill || undefined };
   // A clock that was still running in the snapshot must still be running at the write.
   const deadline = change.proposal && before?.deadline && before.deadline > now && before.deadline;
   try {
@@ -121,7 +122,7 @@ export async function commit(
       text: statements[kind],
       values: [
         ...[JSON.stringify(change.proposal ?? before), authorityVersion, deadline || null],
-        ...[now, change.event, actor.kind, actor.id, { ...change.data, content: hashes }],
+        ...[now, change.event, actor.kind, actor.id, data],
         ...[change.decision?.kind, change.decision?.reasons, JSON.stringify(contents)],
         ...more,
       ],

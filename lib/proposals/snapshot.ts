@@ -2,6 +2,7 @@ import { actionTypeOf } from "@/lib/action-types/versions";
 import { isLive, keyIsLive } from "@/lib/agents/keys";
 import type { Standing } from "@/lib/gate/authority";
 import type { Draft, Proposal } from "@/lib/gate/proposal";
+import { rulebookOf, type Rulebook } from "@/lib/gate/rulebook";
 import type { Arrival, Snapshot } from "@/lib/gate/snapshot";
 import type { Actor } from "@/lib/platform/audit";
 import { runtime } from "@/lib/platform/runtime";
@@ -28,7 +29,7 @@ const surroundings = `
   'authorityVersion', (SELECT version FROM authority),
   'keyIsLive', ${keyIsLive("$2")},
   'agent', (SELECT json_build_object('name', a.name, 'paused', a."pausedAt" IS NOT NULL,
-      'owner', COALESCE(a."ownerPersonId", a."ownerTeamId"),
+      'drill', a.drill, 'owner', COALESCE(a."ownerPersonId", a."ownerTeamId"),
       'formerOwners', ARRAY(SELECT unnest("formerOwners") FROM agent_keys
         WHERE "agentId" = a.id AND ${isLive} ORDER BY 1))
     FROM agents a WHERE a.id = p."agentId"),
@@ -97,6 +98,10 @@ const arrivalQuery = `
       WHERE o."agentId" = p."agentId" AND o."endedAt" IS NULL)) AS around
   FROM json_populate_record(NULL::proposals, $1) p`;
 
+/** A drill must go the same way on every installation, and spend and strike no real rule. */
+const rulebookFor = async (s: Pick<Arrival, "agent" | "authorityVersion">): Promise<Rulebook> =>
+  s.agent.drill ? rulebookOf([]) : rulebookAt(s.authorityVersion);
+
 const keyIdOf = (actor: Actor): string | null => (actor.kind === "agent" ? actor.keyId : null);
 
 /** One statement, so everything in it was true at one instant. */
@@ -119,7 +124,7 @@ export async function loadSnapshot(
   if (!rows[0]) return undefined;
   const { now, content, around, ...proposal } = rows[0];
   const actionType = await actionTypeOf(proposal);
-  const rulebook = await rulebookAt(around.authorityVersion);
+  const rulebook = await rulebookFor(around);
   const todaysType = around.typeId
     ? await actionTypeOf({ ...proposal, typeId: around.typeId })
     : actionType;
@@ -143,5 +148,5 @@ export async function loadArrival(
   });
   const [{ now, around }] = rows as [Row]; // The query selects from exactly one record.
   const actionType = await actionTypeOf({ ...draft, typeId: around.typeId });
-  return { ...around, now, actionType, rulebook: await rulebookAt(around.authorityVersion) };
+  return { ...around, now, actionType, rulebook: await rulebookFor(around) };
 }

@@ -28,6 +28,7 @@ CREATE TABLE "people" (
     "muted" "ChannelKind"[],
     "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "disabledAt" TIMESTAMPTZ(3),
+    "drill" BOOLEAN NOT NULL DEFAULT false,
 
     CONSTRAINT "people_pkey" PRIMARY KEY ("id")
 );
@@ -120,6 +121,7 @@ CREATE TABLE "agents" (
     "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "pausedAt" TIMESTAMPTZ(3),
     "pausedWithAll" BOOLEAN NOT NULL DEFAULT false,
+    "drill" BOOLEAN NOT NULL DEFAULT false,
 
     CONSTRAINT "agents_pkey" PRIMARY KEY ("id")
 );
@@ -557,6 +559,8 @@ CREATE VIEW "standing_approvals" AS
   SELECT v.* FROM "approved_values" v JOIN "proposals" p ON p."id" = v."proposalId"
   WHERE p."status" <> 'revoked' AND p."incident" IS NULL;
 
+CREATE INDEX "events_drills" ON "events" ("id") WHERE "type" IN ('drill.started', 'drill.ended');
+
 CREATE INDEX "events_denials" ON "events" (("data"->>'ruleId'))
   WHERE "data"->>'code' = 'denied_by_rule';
 
@@ -565,10 +569,11 @@ CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON "route_version
 CREATE TRIGGER raises_authority BEFORE INSERT ON "route_versions"
   FOR EACH STATEMENT EXECUTE FUNCTION raise_authority();
 
--- Without a channel there is no news. Nor is there any in a call that a rule settled and that went well.
+-- Without a channel there is no news. Nor is there any in a drill, or in a call that a rule settled and that went well.
 CREATE FUNCTION keep_news() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
   IF NOT EXISTS (SELECT FROM "channels" WHERE "enabled") THEN RETURN NULL; END IF;
+  IF NEW."data" ? 'drill' THEN RETURN NULL; END IF;
   IF EXISTS (SELECT FROM "proposals" p WHERE p."id" = NEW."proposalId" AND CASE NEW."type"
     WHEN 'proposal.created' THEN p."status" <> 'pending'
     WHEN 'proposal.succeeded' THEN p."ruleId" IS NOT NULL END) THEN RETURN NULL; END IF;
