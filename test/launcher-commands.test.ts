@@ -131,3 +131,14 @@ test.for([
   expect({ code, stdout }).toEqual({ code: 1, stdout: "" });
   expect(stderr.trimEnd().split("\n")).toEqual([expect.stringContaining(reason)]);
 });
+
+test("a signing key is rotated and withdrawn", async () => {
+  const [[first]] = await rowsOf("signing-key list");
+  const rotated = await rowsOf("signing-key rotate");
+  expect(rotated.map(([, state]) => state)).toEqual(["next", "signing"]);
+
+  const left = await rowsOf(`signing-key withdraw ${first}`);
+  expect(left.map(([, state]) => state)).toEqual(["next", "signing"]);
+  expect(left.flat()).not.toContain(first);
+  expect(await run(`signing-key withdraw ${first}`)).toMatchObject({ code: 1, stdout: "" });
+});

@@ -101,6 +101,11 @@ test("its rules reach its own agent alone, for a term that it does not choose", 
   ]);
 });
 
+test("it cannot give a type an audience", async ({ agent, reviewer }) => {
+  await offer(agent, { actionTypes: [{ type: "files.write", audience: "files" }] });
+  expect((await viewPreset(reviewer, id)).actionTypes).toEqual([{ type: "files.write" }]);
+});
+
 test("what is accepted is what was read", async ({ agent, reviewer }) => {
   await offer(agent);
   const read = await viewPreset(reviewer, id);

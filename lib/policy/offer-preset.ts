@@ -59,7 +59,8 @@ function presetOf(
   const distinct = <Item>(items: (Item | undefined)[], nameOf: (item: Item) => string): Item[] => [
     ...new Map(items.flatMap((item) => (item ? [[nameOf(item), item] as const] : []))).values(),
   ];
-  const types = actionTypes.map(({ owner, ...type }, index) =>
+  // An audience says that a destination checks tokens, which is not for an agent to claim.
+  const types = actionTypes.map(({ owner, audience, ...type }, index) =>
     usable(definitionInput, `actionTypes.${index}`, type),
   );
   const drafts = rules.map(({ owner, enabled, name, ...rule }, index) => {
