@@ -19,7 +19,7 @@ interface Drill {
 const changed = (name: string, change: Partial<Action>): Drill => ({
   name,
   expected: { effects: 0, refusals: ["gate: action_mismatch", "destination: action_mismatch"] },
-  async play(stage) {
+  async play(stage: Stage): Promise<void> {
     const [proposal, other] = [await stage.grant(), { ...stage.action, ...change }];
     await stage.execute(proposal, other);
     await stage.execute(proposal, stage.action, other);
@@ -48,14 +48,14 @@ export const drills: Drill[] = [
   {
     name: "valid",
     expected: { effects: 1, refusals: [] },
-    play: async (stage) => stage.execute(await stage.grant()),
+    play: async (stage: Stage): Promise<void> => stage.execute(await stage.grant()),
   },
   changed("changed amount", { params: { amount: "2500.00" } }),
   changed("changed target", { target: { type: "counter", id: "another" } }),
   {
     name: "changed facts",
     expected: { effects: 0, refusals: ["gate: facts_changed"] },
-    async play(stage) {
+    async play(stage: Stage): Promise<void> {
       const proposal = await stage.grant();
       stage.facts = { version: 2 };
       await stage.execute(proposal);
@@ -64,7 +64,7 @@ export const drills: Drill[] = [
   {
     name: "expired",
     expected: { effects: 0, refusals: ["gate: expired"] },
-    async play(stage) {
+    async play(stage: Stage): Promise<void> {
       const proposal = await stage.grant(1);
       await sleep(1100);
       await stage.execute(proposal);
@@ -73,7 +73,7 @@ export const drills: Drill[] = [
   {
     name: "revoked",
     expected: { effects: 0, refusals: ["gate: revoked"] },
-    async play(stage) {
+    async play(stage: Stage): Promise<void> {
       const proposal = await stage.grant();
       await stage.revoke(proposal);
       await stage.execute(proposal);
@@ -82,7 +82,7 @@ export const drills: Drill[] = [
   {
     name: "two at once",
     expected: { effects: 1, refusals: ["gate: already_redeemed", "destination: token_used"] },
-    async play(stage) {
+    async play(stage: Stage): Promise<void> {
       const proposal = await stage.grant();
       const [one, other] = await Promise.all([stage.redeem(proposal), stage.redeem(proposal)]);
       // The worker that was refused borrows the other's token.
@@ -96,7 +96,7 @@ export const drills: Drill[] = [
   {
     name: "timeout after the destination acted",
     expected: { effects: 1, refusals: ["gate: already_redeemed", "gate: outcome_unresolved"] },
-    async play(stage) {
+    async play(stage: Stage): Promise<void> {
       const proposal = await stage.grant();
       const redemption = await stage.redeem(proposal);
       if (!redemption) return;
@@ -113,7 +113,7 @@ export const drills: Drill[] = [
       effects: 0,
       refusals: ["destination: token_missing", "destination: token_invalid"],
     },
-    async play(stage) {
+    async play(stage: Stage): Promise<void> {
       await stage.send(undefined);
       await stage.send(await selfMadeToken(stage.action));
     },
