@@ -434,6 +434,8 @@ CREATE UNIQUE INDEX "proposals_effectKey_turn_key" ON "proposals"("effectKey", "
 
 CREATE INDEX "events_proposalId_idx" ON "events"("proposalId");
 
+CREATE INDEX "events_drills" ON "events"("id") WHERE (type = ANY (ARRAY['drill.started'::text, 'drill.ended'::text]));
+
 CREATE INDEX "deliveries_channelId_dueAt_idx" ON "deliveries"("channelId", "dueAt") WHERE (status = 'pending'::"DeliveryStatus");
 
 CREATE INDEX "deliveries_channelId_recipient_sentAt_idx" ON "deliveries"("channelId", "recipient", "sentAt");
@@ -558,8 +560,6 @@ END $$;
 CREATE VIEW "standing_approvals" AS
   SELECT v.* FROM "approved_values" v JOIN "proposals" p ON p."id" = v."proposalId"
   WHERE p."status" <> 'revoked' AND p."incident" IS NULL;
-
-CREATE INDEX "events_drills" ON "events" ("id") WHERE "type" IN ('drill.started', 'drill.ended');
 
 CREATE INDEX "events_denials" ON "events" (("data"->>'ruleId'))
   WHERE "data"->>'code' = 'denied_by_rule';
