@@ -10,7 +10,7 @@ import { operator } from "@/lib/platform/audit";
 import { saveRoute } from "@/lib/policy/save-routes";
 import { playHistory } from "./demo-history/play";
 
-const owner = "reviewer@example.com";
+export const owner = "reviewer@example.com";
 const team = "security";
 const people: { email: string; name: string; roles: Role[]; teams?: string[] }[] = [
   { email: owner, name: "Demo reviewer", roles: ["reviewer", "owner"], teams: [team] },

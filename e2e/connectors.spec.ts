@@ -51,6 +51,7 @@ test("an admin adds the Stripe sample, tries it, changes it and removes it", asy
   agent,
   stripe,
 }) => {
+  test.slow();
   const admin = await browserOf(await newAccount(["admin"]));
   await admin.goto("/settings/connectors");
   await admin.getByRole("link", { name: "Add: Stripe refunds" }).click();

@@ -1,4 +1,5 @@
 import { shopClient } from "@/examples/shop/client";
+import { startDestination } from "@/test/destinations";
 import { countersign, freePort } from "./command";
 import { answer, button, expect, packetOf, test } from "./fixtures";
 
@@ -63,6 +64,40 @@ test("in the demo, an approved refund runs, a rejected one does not, and access 
       .click();
     await expect(page.getByRole("main")).toContainText("Sample data.");
   } finally {
+    await demo.stop();
+  }
+});
+
+test("in the demo, a connector refunds a return, and can reach the shop alone", async ({
+  page,
+}) => {
+  test.slow();
+  const demo = countersign(["demo"], { PORT: await freePort() });
+  const neighbour = await startDestination(() => [200, {}]);
+  try {
+    await page.goto(await demo.printed(/http:\/\/localhost:\d+/));
+    const shopUrl = await demo.printed(/ledger is at (\S+)/);
+    await button(page, /^Demo reviewer/).click();
+    await page.getByRole("link", { name: /returned order 1342/ }).click();
+    await expect(packetOf(page)).toContainText(`POST ${shopUrl}/refunds`);
+    await expect(packetOf(page)).toContainText("The write is conditional");
+    await answer(page, "Approve");
+    await demo.printed(/Return 1342: succeeded/);
+    expect(await shopClient(shopUrl).refunds()).toContainEqual(
+      expect.objectContaining({ order: "1342", amount: "64.00" }),
+    );
+
+    await button(page, "Sign out").click();
+    await button(page, /^Demo admin/).click();
+    await page.getByRole("link", { name: "Settings" }).click();
+    await page.getByRole("link", { name: "Connectors" }).click();
+    await page.getByRole("link", { name: "Edit" }).click();
+    const definition = page.getByLabel("Definition");
+    await definition.fill((await definition.inputValue()).replace(shopUrl, neighbour.url));
+    await button(page, "Save").click();
+    await expect(page.getByRole("list", { name: "Mistakes" })).toContainText("private, loopback");
+  } finally {
+    neighbour.close();
     await demo.stop();
   }
 });

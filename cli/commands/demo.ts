@@ -2,6 +2,7 @@ import { Command } from "commander";
 import { newSecret } from "../data-folder";
 import { makeClockMovable } from "../database/movable-clock";
 import { startThrowawayDatabase } from "../database/throwaway";
+import { addDemoConnector } from "../demo-connector";
 import { addDemoData } from "../demo-data";
 import { startAgents, startShop } from "../demo-processes";
 import { defer, ending, endWith, untilInterrupted, withCleanup } from "../lifetime";
@@ -24,11 +25,19 @@ async function demo(): Promise<void> {
 
   await makeClockMovable(database.url);
   const secret = newSecret();
-  await openUntilEnd({ url, databaseUrl: database.url, secret, demo: true, packageRoot });
-  tell("Adding a month of sample history");
-  const keys = await addDemoData(ending);
-  await serve({ host, port, dev: false });
   const shopUrl = await startShop();
+  const allowPrivate = [new URL(shopUrl).host];
+  await openUntilEnd({
+    url,
+    databaseUrl: database.url,
+    secret,
+    allowPrivate,
+    demo: true,
+    packageRoot,
+  });
+  tell("Adding a month of sample history");
+  const keys = { ...(await addDemoData(ending)), ...(await addDemoConnector(shopUrl)) };
+  await serve({ host, port, dev: false });
 
   print(`
 The demo is running. Open this link and choose Demo reviewer:
@@ -38,6 +47,7 @@ The demo is running. Open this link and choose Demo reviewer:
 The rules and the past month's history are sample data. The agents below are live:
 the rule small-refunds lets order 1315 through, and the rest wait for you.
 Access for contractor-17 takes two people: approve it, then sign in as Second reviewer.
+The returned order 1342 goes through a connector: Countersign itself calls the shop.
 The shop's ledger is at ${shopUrl}
 Ctrl-C stops the demo and removes its data.
 `);

@@ -1,15 +1,19 @@
 import { Countersign } from "@countersign/sdk";
 import { z } from "zod";
 import { shopClient } from "../shop/client";
+import { returnsAgent } from "./returns";
 import { roster } from "./roster";
+
+// Unlike the others, this one needs an admin to have added its connector.
+const agents = new Map([...roster, ["returns", returnsAgent]]);
 
 try {
   const { shopUrl, keys } = readSettings();
   await Promise.all(
     Object.entries(keys).map(([name, key]) => {
-      const agent = roster.get(name);
+      const agent = agents.get(name);
       if (!agent) {
-        const names = [...roster.keys()].join(", ");
+        const names = [...agents.keys()].join(", ");
         throw new Error(
           `COUNTERSIGN_KEYS names "${name}", which is no agent. Use any of: ${names}.`,
         );
