@@ -124,15 +124,25 @@ test("a call whose onProposed throws leaves nothing to approve", async ({ refund
   expect(await statuses()).toEqual(["withdrawn"]);
 });
 
-test("a lost reply does not have an allowed action done twice", async ({ refund, relay, shop }) => {
-  await allow();
-  relay.loseReply("proposals", () =>
-    eventually(async () => expect(await statuses()).toEqual(["succeeded"])),
-  );
+test.for(["connector", "guard"])(
+  "a lost reply does not have an allowed action done twice: %s",
+  async (kind, { relayed, front, relay, shop }) => {
+    await writeConnector(front);
+    const refund = relayed[kind]("billing.refund", {
+      target,
+      ...(kind === "guard" && { run: vi.fn() }),
+    });
+    await allow();
+    relay.loseReply("proposals", () =>
+      eventually(async () => expect(await statuses()).toEqual(["succeeded"])),
+    );
 
-  expect((await refund(money)).status).toBe("succeeded");
-  expect(await shop.refunds()).toHaveLength(1);
-});
+    expect((await refund(money)).status).toBe("succeeded");
+    expect([await statuses(), (await shop.refunds()).length]).toEqual([["succeeded"], 1]);
+    await refund(money, { waitSeconds: 0 });
+    expect(await statuses()).toEqual(["succeeded", "pending"]);
+  },
+);
 
 test("a call that loses the server does not say that nothing ran", async ({
   agent,

@@ -22,6 +22,8 @@ export interface Request {
   modes: Mode[];
   profile?: JsonObject;
   run?: { id: string; next?: string[] };
+  /** For a connector: the hash of the `attempt` that came with it, by which a retry finds it. */
+  attemptKey?: string;
 }
 
 export interface Evidence {

@@ -5,7 +5,7 @@ import type { Content, Feedback } from "./content";
 import { allow } from "./grant";
 import { deniedFeedback } from "./overrule";
 import { isOpen, type Draft, type Proposal } from "./proposal";
-import type { Submission } from "./propose";
+import { attemptKeyOf, type Submission } from "./propose";
 import { redeem } from "./redeem";
 import { unmetCondition } from "./requires";
 import { routingOf } from "./routing";
@@ -29,12 +29,13 @@ export function create(
 ): Creation {
   const { action, facts, modes, profile, run, claims, state } = submission;
   const feedback = denial(arrival, submission, ruling);
+  const attemptKey = draft.connectorId ? attemptKeyOf(submission) : undefined;
   const proposal = pending(arrival, draft, submission);
   const creation: Creation = {
     event: "proposal.created",
     proposal,
     content: {
-      request: { action, facts, modes, profile, run },
+      request: { action, facts, modes, profile, run, attemptKey },
       sentence: sentenceOf(arrival.actionType, scopeOf(submission)),
       findings: ruling.findings.length > 0 ? ruling.findings : undefined,
       ...{ claims, state, feedback },

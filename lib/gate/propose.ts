@@ -25,6 +25,8 @@ export interface Submission extends Request {
   expiresInSeconds?: number;
   /** With it, a rule's live grant is redeemed at once. */
   redemption?: Pick<Redemption, "attempt" | "leaseSeconds">;
+  /** The `attempt` of an earlier try whose reply was lost. */
+  retries?: string;
   /** The connector whose facts and modes these are. */
   connectorId?: string;
 }
@@ -86,7 +88,10 @@ export function admit(
       return loosens ? { refusal: otherPrerequisite } : { joins: earlier };
     }
     revisesId = earlier.proposal.id;
-  } else if (earlier && (isJoinable(earlier) || awaitsRevision(earlier))) {
+  } else if (
+    earlier &&
+    (isJoinable(earlier) || awaitsRevision(earlier) || isRetried(earlier, submission))
+  ) {
     return { joins: earlier };
   }
   const refusal =
@@ -102,6 +107,16 @@ export function admit(
 /** Reading twice does no harm, so a read does not hang on another that is running or was lost. */
 function isJoinable({ proposal, actionType }: Snapshot): boolean {
   return (actionType.impact === "read" ? isWaiting : isOpen)(proposal.status);
+}
+
+export function attemptKeyOf({ retries, redemption }: Submission): string | undefined {
+  const attempt = retries ?? redemption?.attempt;
+  return attempt && keyOf(attempt);
+}
+
+/** A connector does not wait for its agent, so it may have finished before the retry comes. */
+function isRetried({ content: { request } }: Snapshot, submission: Submission): boolean {
+  return request.attemptKey !== undefined && request.attemptKey === attemptKeyOf(submission);
 }
 
 /** A call that polls without a key must learn of an edit, or it would ask for the old action again. */

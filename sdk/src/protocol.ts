@@ -79,6 +79,8 @@ export interface ProposalRequest extends ProposalDetails {
   profile?: Profile;
   /** Redeems at once if a rule allows the action live. Run it only if `execution.attempt` is this. */
   attempt?: string;
+  /** The `attempt` of an earlier try whose reply was lost. */
+  retries?: string;
   leaseSeconds?: number;
 }
 

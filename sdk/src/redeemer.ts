@@ -103,7 +103,8 @@ export function createRedeemer(connection: Connection, call: Call): Redeemer {
     let tries = 0;
     // Only the first try may redeem: by the next, the facts are old. The signal interrupts none,
     // since withdrawing takes the id that is in the reply.
-    const send = (): Promise<Proposal> => api.propose(tries++ ? body : { ...body, ...request });
+    const send = (): Promise<Proposal> =>
+      api.propose(tries++ ? { ...body, retries: request.attempt } : { ...body, ...request });
     const proposal = await retry(connection, send);
 
     if (proposal.status !== "executing" || proposal.executor) return { proposal };

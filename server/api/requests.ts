@@ -66,6 +66,12 @@ export const proposalRequest = z
       description:
         "Redeems at once if a rule allows the action live. Run it only if the reply's `execution.attempt` is this.",
     }),
+    retries: attempt
+      .optional()
+      .meta({
+        description:
+          "The `attempt` of an earlier try whose reply was lost. It finds a connector's proposal that has ended.",
+      }),
     leaseSeconds,
   })
   .transform(({ note, uncertainty, evidence, run, attempt, leaseSeconds, ...rest }): Submission => {
