@@ -87,6 +87,7 @@ export const table: Row[] = [
   row("POST /api/v1/proposals/:id/state", agent, (w) => w.pending({ body: { state: 1 } })),
   row("POST /api/v1/executions/:id/outcome", agent, (w) => w.executing({ body: { status: "succeeded" } })),
   row("POST /api/v1/executions/:id/renew", agent, (w) => w.executing()),
+  row("POST /api/v1/executions/:id/resend", agent, (w) => w.unknown({ body: { keptSeconds: 3600 } })),
   row("POST /api/v1/runs/:id/end", agent, (w) => w.pending().then(({ run }) => ({ id: run.id }))).listing('"withdrawn":1'),
   row("POST /api/v1/presets", liveKeys, { body: { name: "empty" } }),
 

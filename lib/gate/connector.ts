@@ -76,7 +76,11 @@ export function misfitOf(
     const advice = connector.target ? `Send one of type ${connector.target}` : "Leave it out";
     return `action.target: this is not what the connector for ${connector.type} acts on. ${advice}.`;
   }
-  const extra = unsent(params, "params", pathsIn(connector.run));
+  // The target is usually taken from a param, and is sent in its place.
+  const repeats = Object.keys(params)
+    .filter((key) => params[key] === target?.id)
+    .map((key) => `params.${key}`);
+  const extra = unsent(params, "params", [...pathsIn(connector.run), ...repeats]);
   return (
     extra &&
     `action.${extra.slice(0, 200).toWellFormed()}: the connector for ${connector.type} does not send this. Leave it out.`

@@ -76,6 +76,13 @@ test("a lone placeholder keeps its type, and an optional one can be left out", (
   expect(request(one, { a: [1, null] }).body).toBe('{"a":[1,null],"text":"{ not one }"}');
 });
 
+test("a param may repeat the target", () => {
+  const one = connector({ path: "/{target.id}" }, { target: "order" });
+  const target = { type: "order", id: "1" };
+  expect(misfitOf(one, { target, params: { order: "1" } })).toBeUndefined();
+  expect(misfitOf(one, { target, params: { order: "2" } })).toContain("does not send this");
+});
+
 test("every param must be sent", () => {
   const one = connector({ body: { a: "{params.a.b}", c: "{params.c}" } });
   expect(misfitOf(one, { params: { a: { b: 1 }, c: { d: 1 } } })).toBeUndefined();
