@@ -11,7 +11,8 @@ export const useToast = (): ((message: ReactNode) => void) => use(Announce);
 export function Toasts({ children }: { children: ReactNode }): ReactNode {
   const [message, setMessage] = useState<ReactNode>();
   useEffect(() => {
-    const timer = setTimeout(() => setMessage(undefined), 6000);
+    // The next message may be set already, and waiting for its page to arrive.
+    const timer = setTimeout(() => setMessage((now) => (now === message ? undefined : now)), 6000);
     return () => clearTimeout(timer);
   }, [message]);
   return (
