@@ -1,9 +1,11 @@
 import type { Page } from "@playwright/test";
 import { parse, stringify } from "yaml";
+import { editorUrl } from "@/components/action-types/editor-url";
 import { saveActionTypes } from "@/lib/action-types/save";
 import { samples } from "@/lib/connectors/samples";
 import { saveConnector } from "@/lib/connectors/save";
 import { operator } from "@/lib/platform/audit";
+import { runtime } from "@/lib/platform/runtime";
 import { saveRoute } from "@/lib/policy/save-routes";
 import { answering, credential, startStripe } from "@/test/destinations";
 import {
@@ -93,6 +95,8 @@ test("an admin adds the Stripe sample, tries it, changes it and removes it", asy
   expect(stripe.sent()).toEqual([]);
   await row.getByText("How an agent calls it").click();
   await expect(row).toContainText('countersign.connector("stripe.refund"');
+  await expect(row).toContainText("id: params.charge");
+  await expect(row).toContainText("call({ charge, amount })");
   expect(await barriersOn(admin)).toEqual([]);
 
   await saveRoute(operator, {
@@ -108,6 +112,13 @@ test("an admin adds the Stripe sample, tries it, changes it and removes it", asy
   await expect(auditor.getByRole("listitem", { name })).toContainText(agent.name);
   await expect(auditor.getByRole("listitem", { name })).not.toContainText(/No route|Remove/);
   await expect(owner.getByRole("main")).toContainText("stripe.refund");
+  expect(await owner.content()).not.toContain(new URL(stripe.url).host);
+
+  await owner.setViewportSize({ width: 375, height: 700 });
+  await owner.reload();
+  await expect(owner.getByRole("link", { name: "Connectors" })).toBeInViewport({ ratio: 1 });
+  await owner.goto(editorUrl("stripe.refund"));
+  await expect(owner.getByRole("region", { name: "Preview" })).toContainText("by a connector");
   expect(await owner.content()).not.toContain(new URL(stripe.url).host);
 
   await owner.goto((await agent.propose({ action: refundOf("stripe.refund") })).url);
@@ -218,6 +229,57 @@ test("an unknown outcome blocks a fresh approval until its owner settles it", as
   expect(new Set(stripe.sent().map(({ headers }) => headers["idempotency-key"]))).toEqual(
     new Set([key]),
   );
+  expect(stripe.refunds).toHaveLength(1);
+});
+
+test("a dry run sends its own request, and the live proposal shows its reply", async ({
+  reviewer,
+  connect,
+  stripe,
+}) => {
+  const propose = await connect({
+    dryRun: { path: "/v1/quotes", body: { of: "{params.amount}" } },
+  });
+  stripe.trouble.POST.push(answering(200, { fee: "thirty cents" }));
+  const first = await propose();
+  await reviewer.goto(first.url);
+  await answer(reviewer, "Dry run");
+  const packet = packetOf(reviewer);
+  await expect(packet).toContainText("thirty cents");
+  await expect(packet).toContainText("The action itself has not been done");
+  await expect(requestOn(reviewer)).toContainText("/v1/quotes");
+
+  await reviewer.goto((await propose({ revises: first.id })).url);
+  await expect(packet).toContainText(/as Countersign recorded it.*thirty cents/);
+  await expect(requestOn(reviewer)).toContainText("/v1/refunds");
+  expect(stripe.sent()).toMatchObject([{ url: "/v1/quotes", body: "of=2500" }]);
+});
+
+test("a connector's late reply against the owner is an incident", async ({
+  reviewer,
+  connect,
+  stripe,
+}) => {
+  const propose = await connect({ timeout: "30s" });
+  const proposal = await propose();
+  const arrived = new Promise<() => void>((resolve) =>
+    stripe.trouble.POST.push((act) => new Promise((reply) => resolve(() => reply(act())))),
+  );
+  await reviewer.goto(proposal.url);
+  await answer(reviewer, "Approve");
+  const reply = await arrived;
+  // As if the node that sent it had stalled past its lease.
+  await runtime().pool.query("UPDATE proposals SET deadline = now() WHERE id = $1", [proposal.id]);
+  await reviewer.reload();
+  await answer(reviewer, "Reconcile", async () => {
+    await reviewer.getByLabel("It did not happen").check();
+    await reviewer.getByLabel("What you checked").fill("It is not in the dashboard.");
+  });
+  reply();
+  await expect(reviewer.getByRole("group", { name: "Incident" })).toContainText(
+    "The destination later answered with a different outcome",
+  );
+  await expect(packetOf(reviewer)).toContainText(/The later reply, which contradicts it.*re_0/);
   expect(stripe.refunds).toHaveLength(1);
 });
 

@@ -1,10 +1,11 @@
-import { describe, expect, onTestFinished } from "vitest";
+import { describe, expect, onTestFinished, vi } from "vitest";
 import { pauseAgent, resumeAgent } from "@/lib/agents/manage-agents";
 import { samples } from "@/lib/connectors/samples";
 import { removeConnector, saveConnector } from "@/lib/connectors/save";
+import { loadPacket } from "@/lib/packet/packet";
 import { operator } from "@/lib/platform/audit";
 import { runtime } from "@/lib/platform/runtime";
-import { readProposal } from "@/lib/proposals/change";
+import { inboxTopic, readProposal } from "@/lib/proposals/change";
 import { dispatch, test, writeConnector } from "./connector-fixtures";
 import { actThenBreak, answering, credential, startStripe } from "./destinations";
 import { describeType, eventsOf, newAgent, sql, writeRule } from "./fixtures";
@@ -265,6 +266,42 @@ test("a narrowed grant, a dry run and a draft send only what was granted", async
   ]);
   expect(front.sent().map(({ url }) => url)).toEqual(["/quotes", "/refunds"]);
   expect(await shop.refunds()).toMatchObject([{ amount: "5.00" }]);
+});
+
+test("every send is the request that was shown, though its type lets a fact change", async ({
+  reviewer,
+  approved,
+  front,
+}) => {
+  await describeType({ type: "billing.refund", fields: { "facts.payee": { change: "label" } } });
+  await writeConnector(front, {
+    ...{ version: undefined, lookup: undefined },
+    facts: { path: "/orders/{target.id}", read: { payee: "body.payee" } },
+    run: { path: "/{target.id}", body: { to: "{facts.payee}", refund: "{params}" } },
+  });
+  front.trouble.GET.push(...["ann", "bob", "cy"].map((payee) => answering(200, { payee })));
+  const proposal = await approved();
+  const shown = (await loadPacket(reviewer, proposal.id)).connection.request.text;
+  front.trouble.POST.push(answering(500), answering(200, {}));
+  await dispatch();
+  await dispatch();
+  const asShown = ({ url, headers, body }) =>
+    [
+      `POST ${front.url}${url}`,
+      ...["accept", "content-type", "idempotency-key"].map((name) => `${name}: ${headers[name]}`),
+      `\n${body}`,
+    ].join("\n");
+  expect(front.sent().map(asShown)).toEqual([shown, shown]);
+});
+
+test("an open packet is told when a try fails", async ({ reviewer, approved, front }) => {
+  await writeConnector(front);
+  await approved();
+  const told = vi.fn();
+  onTestFinished(runtime().signals.on(inboxTopic(reviewer.id), told));
+  front.trouble.GET.push(answering(503));
+  await dispatch();
+  expect(told).toHaveBeenCalledOnce();
 });
 
 test("the credential is stored sealed, is cut from replies, and follows no change of address", async ({

@@ -8,7 +8,7 @@ import { runtime } from "@/lib/platform/runtime";
 import { reconcile } from "@/lib/proposals/decide";
 import { dispatch, test, writeConnector } from "./connector-fixtures";
 import { actThenBreak, answering, breakAtOnce, hang } from "./destinations";
-import { eventsOf, sql, travel, writeRule } from "./fixtures";
+import { describeType, eventsOf, sql, travel, writeRule } from "./fixtures";
 import { refundAction } from "./raw-agent";
 
 const eventually = (check) => vi.waitFor(check, { timeout: 30_000 });
@@ -185,6 +185,47 @@ describe("with no look-up", () => {
       expect.stringContaining("being sent again"),
       "succeeded",
     ]);
+  });
+});
+
+describe("the block on an unknown effect", () => {
+  const asRead = () => describeType({ type: refundAction.type, impact: "read" });
+
+  test.for([
+    ["POST", "approved"],
+    ["GET", "succeeded"],
+  ])(
+    "with a type that calls a connector's %s a read, a second grant is left %s",
+    async ([method, status], { approved, front }) => {
+      await asRead();
+      await writeConnector(front, {
+        ...{ facts: undefined, version: undefined, lookup: undefined, idempotency: undefined },
+        run: { method, path: "/{target.id}", query: { all: "{params}" } },
+      });
+      front.trouble[method].push(breakAtOnce, answering(200, {}));
+      await approved();
+      await dispatch();
+      const second = await approved({ key: "again" });
+      await dispatch();
+      expect(await statusOf(second)).toBe(status);
+    },
+  );
+
+  test("cannot be escaped by giving the effect another key", async ({
+    reviewer,
+    approved,
+    front,
+  }) => {
+    const basedOn = await writeConnector(front);
+    const { id } = await approved();
+    front.trouble.POST.push(breakAtOnce);
+    await dispatch();
+    const retarget = () => writeConnector(front, { basedOn, target: "purchase" });
+    await expect(asRead()).rejects.toThrow("cannot become a read");
+    await expect(retarget()).rejects.toThrow("target cannot change");
+    await reconcile(reviewer, { id, status: "failed", note: "Not in the ledger" });
+    await asRead();
+    await retarget();
   });
 });
 

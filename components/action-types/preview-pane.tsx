@@ -44,7 +44,11 @@ export function PreviewPane({
       )}
       {packet && (
         <div className="rounded-xl border bg-card p-4 md:p-5">
-          <SheetPreview sheet={packet.sheet} agent={source?.agent ?? "an agent"} />
+          <SheetPreview
+            sheet={packet.sheet}
+            connection={packet.connection}
+            agent={source?.agent ?? "an agent"}
+          />
         </div>
       )}
     </section>

@@ -9,17 +9,19 @@ export function paramsOf({ run }: ConnectorDefinition): string[] {
   return [...new Set(names)];
 }
 
-/** The target stays out of the params, since a connector refuses any that it does not send. */
+const isName = (text: string): boolean => /^[a-z_]\w*$/i.test(text);
+
+/** The target is taken from a param, which a connector accepts since it only repeats the id. */
 export function snippetOf(connector: ConnectorDefinition): string {
   const { type, environment, target } = connector;
+  const sent = paramsOf(connector);
+  const id = target && (isName(target) && !sent.includes(target) ? target : "targetId");
   const options = [
-    ...(target ? [`  target: () => ({ type: "${target}", id }),\n`] : []),
+    ...(id ? [`  target: (params) => ({ type: "${target}", id: params.${id} }),\n`] : []),
     ...(environment === "production" ? [] : [`  environment: "${environment}",\n`]),
   ].join("");
-  const names = paramsOf(connector);
-  const params = names.every((name) => /^[a-z_]\w*$/i.test(name))
-    ? `{ ${names.join(", ")} }`
-    : "params";
+  const names = id ? [id, ...sent] : sent;
+  const params = names.every(isName) ? `{ ${names.join(", ")} }` : "params";
   return `const call = countersign.connector("${type}"${options && `, {\n${options}}`});
 const outcome = await call(${params}); // waits for the decision, and then the result`;
 }

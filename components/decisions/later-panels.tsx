@@ -32,7 +32,7 @@ export function RevokePanel(props: PanelProps): ReactNode {
       ) : (
         <Effect>
           <b>It is too late:</b> the execution has begun, and Countersign cannot stop or undo it.
-          Confirming only puts your attempt on record.{" "}
+          Confirming puts your attempt on record, and keeps it from being sent again.{" "}
           <RecoverySteps steps={sheet.type.recovery} owner={owner} />
         </Effect>
       )}

@@ -4,19 +4,8 @@ import { useRouter } from "next/navigation";
 import { useEffect, useEffectEvent } from "react";
 import { useInbox } from "./inbox-context";
 
-const pollMilliseconds = 3000;
-
 /** Draws the packet again when something on it has changed, and for no other reason. */
-export function KeepCurrent({
-  id,
-  token,
-  polls,
-}: {
-  id: string;
-  token: string;
-  /** A connector's failed try changes no proposal, so nothing announces it. */
-  polls?: boolean;
-}): null {
+export function KeepCurrent({ id, token }: { id: string; token: string }): null {
   const router = useRouter();
   const { inbox, followedId, follow, hrefOf, reload } = useInbox();
   const latest = inbox.open?.id === id ? inbox.open : undefined;
@@ -27,12 +16,6 @@ export function KeepCurrent({
     if (document.activeElement === document.body) document.querySelector("article")?.focus();
   });
   useEffect(() => arrive(), [id]);
-
-  const look = useEffectEvent(() => document.hidden || reload());
-  useEffect(() => {
-    const timer = polls ? setInterval(look, pollMilliseconds) : undefined;
-    return () => clearInterval(timer);
-  }, [polls]);
 
   const catchUp = useEffectEvent(() => {
     if (followedId === id && latest?.revisedBy) {

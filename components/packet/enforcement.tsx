@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { isWaiting } from "@/lib/gate/proposal";
 import type { Packet } from "@/lib/packet/packet";
-import type { Connection } from "@/lib/packet/sending";
+import type { Destination } from "@/lib/packet/sending";
 import { Notice } from "../ui/notice";
 import { Section } from "../ui/page";
 import { Text } from "../ui/text";
@@ -12,7 +12,7 @@ export function Strength({
   connection,
   audience,
 }: {
-  connection?: Connection;
+  connection?: Destination;
   audience?: string;
 }): ReactNode {
   const [name, meaning] = connection

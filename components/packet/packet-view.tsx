@@ -33,11 +33,7 @@ export function PacketView({ packet, offers }: { packet: Packet; offers: OpenOff
     sheet.params.filter(({ view }) => view === "table").length === 1 ? outcome?.items : undefined;
   return (
     <div className="flex min-w-0 flex-1 flex-col">
-      <KeepCurrent
-        id={proposal.id}
-        token={packet.freshness.token}
-        polls={connection && proposal.status !== "pending" && !proposal.endedAt}
-      />
+      <KeepCurrent id={proposal.id} token={packet.freshness.token} />
       <article
         tabIndex={0}
         aria-label="Packet"

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import type { Artifact } from "@/lib/packet/artifacts";
-import type { Connection } from "@/lib/packet/sending";
+import type { Destination } from "@/lib/packet/sending";
 import type { Sheet } from "@/lib/packet/sheet";
 import { Notice } from "../ui/notice";
 import { Section } from "../ui/page";
@@ -22,7 +22,8 @@ export function SheetBody({
 }: {
   title: string;
   owner?: string;
-  connection?: Connection; /** What follows the facts. */
+  connection?: Destination;
+  /** What follows the facts. */
   children?: ReactNode;
 } & Setting): ReactNode {
   const { params, facts, conditions, type } = setting.sheet;

@@ -16,6 +16,11 @@ const tabs: { segment: string | null; name: string; anyOf?: Role[] }[] = [
   { segment: "drill", name: "Drill", anyOf: ["admin", "owner", "auditor"] },
 ];
 
+/** On a narrow screen the row scrolls. */
+function keepInView(tab: HTMLElement | null): void {
+  tab?.scrollIntoView({ block: "nearest", inline: "center" });
+}
+
 export function SettingsTabs({ roles }: { roles: Role[] }): ReactNode {
   const here = useSelectedLayoutSegment();
   const shown = tabs.filter(({ anyOf }) => anyOf?.some((role) => roles.includes(role)) ?? true);
@@ -26,6 +31,7 @@ export function SettingsTabs({ roles }: { roles: Role[] }): ReactNode {
           <Link
             key={name}
             href={segment ? `/settings/${segment}` : "/settings"}
+            ref={segment === here ? keepInView : undefined}
             aria-current={segment === here ? "page" : undefined}
             className={clsx(
               "flex h-12 items-center text-sm -outline-offset-2",

@@ -123,6 +123,17 @@ async function requireOwnCalls(
 
 /** Open proposals keep their effect keys, so with new ones an unknown outcome would block nothing. */
 async function requireSameEffects(tx: Transaction, { type, before, after }: Plan): Promise<void> {
+  if (after.impact === "read" && before?.impact !== "read") {
+    const running = await tx.proposal.count({
+      where: { type, endedAt: null, redeemedAt: { not: null } },
+    });
+    if (running > 0)
+      throw new Fault(
+        "conflict",
+        `${type} cannot become a read while it has executions that are running or unknown (${running} now). Let them end, settle any unknown outcome, and save again.`,
+        { type, key: "impact" },
+      );
+  }
   const identity = (definition?: Definition): string =>
     canonical((definition?.identity ?? []).toSorted());
   if (identity(before) === identity(after)) return;

@@ -5,7 +5,7 @@ import { system } from "@/lib/platform/audit";
 import { isFault } from "@/lib/platform/fault";
 import type { Dispatch } from "@/lib/platform/generated/client";
 import { runtime } from "@/lib/platform/runtime";
-import { readProposal } from "@/lib/proposals/change";
+import { inboxTopic, readProposal } from "@/lib/proposals/change";
 import { execute } from "./execute";
 import { reconcile } from "./reconcile";
 
@@ -49,23 +49,25 @@ function nextTime({ proposal: { status, deadline }, content, now }: Snapshot, tr
   return notBefore > now ? notBefore : soonest;
 }
 
-async function serve({ proposalId, tries: before }: Dispatch): Promise<void> {
-  const { dispatch } = runtime().db;
+async function serve({ proposalId, tries: before, problem: earlier }: Dispatch): Promise<void> {
+  const { db, signals } = runtime();
   const where = { proposalId };
   const start = await readProposal(system, proposalId);
   const problem = await advance(start);
   const end = await readProposal(system, proposalId);
   if (end.proposal.endedAt) {
-    await dispatch.deleteMany({ where });
+    await db.dispatch.deleteMany({ where });
     return;
   }
   const tries = end.proposal.status === start.proposal.status && problem ? before + 1 : 0;
-  await dispatch.updateMany({
+  await db.dispatch.updateMany({
     where,
     data: { tries, problem: problem ?? null, dueAt: nextTime(end, tries) },
   });
-  // Nothing else would say when this one is next due.
-  runtime().signals.send("job:dispatch");
+  // A failed try changes no proposal, so nothing else would tell its packet, or say when it is due.
+  if (problem !== undefined || earlier !== null)
+    for (const address of end.proposal.audience) signals.send(inboxTopic(address));
+  signals.send("job:dispatch");
 }
 
 /**

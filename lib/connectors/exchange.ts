@@ -1,4 +1,5 @@
 import type { Call, Connector } from "@/lib/gate/connector";
+import { maskOf } from "@/lib/gate/echoes";
 import { requestOf } from "@/lib/gate/http-request";
 import type { Json } from "@/lib/gate/json";
 import { secondsIn } from "@/lib/gate/clocks";
@@ -10,7 +11,7 @@ import { unseal } from "@/lib/platform/secrets";
 
 export interface Reply {
   status: number;
-  headers: Record<string, string>;
+  headers: Json;
   /** As text, if it is not JSON. A number that a double would change is text too. */
   body: Json;
 }
@@ -55,24 +56,21 @@ export async function prepare(
   const credential = stored.credential && unseal("connector", stored.credential);
   const { header, scheme } = connector.auth;
   const headers = {
-    accept: "application/json",
     ...request.headers,
     ...(credential && { [header]: scheme ? `${scheme} ${credential}` : credential }),
   };
   // A destination may quote the request in its reply.
-  const discreet = (text: string): string =>
-    credential ? text.replaceAll(credential, "(credential)") : text;
+  const discreet = maskOf(credential ? [credential] : [], "(credential)");
   // It runs from here, so that a process that stalls cannot send after its lease has ended.
   const signal = AbortSignal.timeout(timeoutOf(connector) * 1000);
 
   return async () => {
     try {
       const response = await callOut(request.url, { ...request, headers, signal });
-      const given = [...response.headers].map(([name, value]) => [name, discreet(value)] as const);
       return {
         status: response.status,
-        headers: Object.fromEntries(given),
-        body: bodyOf(discreet(await response.text())),
+        headers: discreet(Object.fromEntries(response.headers)),
+        body: discreet(bodyOf(await response.text())),
       };
     } catch (error) {
       return {

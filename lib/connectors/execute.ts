@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
-import { callFor, idempotencyKeyOf, type Connector } from "@/lib/gate/connector";
+import { callFor, requestScopeOf, type Connector } from "@/lib/gate/connector";
+import { withoutEchoes } from "@/lib/gate/echoes";
 import { report, type Report } from "@/lib/gate/execution";
-import { offeredAction } from "@/lib/gate/offer";
+import { offeredAction, scopesOf } from "@/lib/gate/offer";
 import { redeem, whyNotYet } from "@/lib/gate/redeem";
 import type { Snapshot } from "@/lib/gate/snapshot";
 import { system } from "@/lib/platform/audit";
@@ -14,12 +15,16 @@ import { reportOf } from "./outcome";
 /** Long enough to record the outcome after the longest wait for it. */
 export const leaseOf = (connector: Connector): number => timeoutOf(connector) + 5;
 
+/** The agent reads the result, and has never seen the facts that a connector read. */
 export async function record(
   { proposal }: Snapshot,
   outcome: Report,
   how?: "looked_up",
 ): Promise<void> {
-  await changeProposal(system, proposal.id, (s) => report(s, outcome, "connector", how));
+  await changeProposal(system, proposal.id, (s) => {
+    const read = scopesOf(s).map(({ facts }) => ({ facts }));
+    return report(s, withoutEchoes(s.actionType, read, outcome), "connector", how);
+  });
 }
 
 /** Reads the facts again, redeems, which commits the intent, and only then sends. */
@@ -30,9 +35,7 @@ export async function execute(s: Snapshot, connector: Connector): Promise<void> 
   const action = offeredAction(s);
   const facts = await readFacts(connector, action);
   const call = callFor(connector, mode);
-  const send =
-    call &&
-    (await prepare(connector, call, { ...action, facts, idempotencyKey: idempotencyKeyOf(id) }));
+  const send = call && (await prepare(connector, call, requestScopeOf(s)));
   const redemption = {
     action,
     facts,

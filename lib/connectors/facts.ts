@@ -48,5 +48,6 @@ export async function bind(connector: Connector, submission: Submission): Promis
     });
     if ("problem" in request) throw new Fault("invalid_input", request.problem);
   }
-  return { ...submission, facts, modes, connectorId: connector.id };
+  const writes = connector.run.method !== "GET";
+  return { ...submission, facts, modes, writes, connectorId: connector.id };
 }

@@ -43,8 +43,10 @@ export function reportOfLookup(
 ): Report | undefined {
   if (!connector.lookup || answer.status === undefined || !isOk(answer)) return undefined;
   const { list, key } = connector.lookup;
-  const records = [list ? valueAt(answer.body, list) : answer.body].flat();
-  const body = records.find((record) => valueAt(record, key) === idempotencyKey);
+  const records = [(list ? valueAt(answer.body, list) : answer.body) ?? []].flat();
+  const own = records.filter((record) => valueAt(record, key) === idempotencyKey);
+  // A destination may also list the send that it refused.
+  const body = own.find((record) => statusOfRecord(connector, record) === "succeeded") ?? own[0];
   return body === undefined
     ? undefined
     : withResult(statusOfRecord(connector, body), { status: answer.status, body });

@@ -1,6 +1,5 @@
 import { secondsIn } from "@/lib/gate/clocks";
-import { callFor, idempotencyKeyOf, type Connector } from "@/lib/gate/connector";
-import { executedScope } from "@/lib/gate/offer";
+import { callFor, idempotencyKeyOf, requestScopeOf, type Connector } from "@/lib/gate/connector";
 import { resend, whyNotResend } from "@/lib/gate/resend";
 import type { Snapshot } from "@/lib/gate/snapshot";
 import { system } from "@/lib/platform/audit";
@@ -11,18 +10,13 @@ import { leaseOf, record } from "./execute";
 import { readFacts } from "./facts";
 import { reportOf, reportOfLookup } from "./outcome";
 
-const scopeOf = (s: Snapshot): Parameters<typeof prepare>[2] => ({
-  ...executedScope(s),
-  idempotencyKey: idempotencyKeyOf(s.proposal.id),
-});
-
 /** Each way either settles the outcome, or says why it could not. */
 type Way = (s: Snapshot, connector: Connector) => Promise<string | undefined>;
 
 const lookUp: Way = async (s, connector) => {
   if (!connector.lookup || s.proposal.mode !== "live")
     return "The connector has no look-up for it.";
-  const answer = await (await prepare(connector, connector.lookup, scopeOf(s)))();
+  const answer = await (await prepare(connector, connector.lookup, requestScopeOf(s)))();
   const found = reportOfLookup(connector, answer, idempotencyKeyOf(s.proposal.id));
   if (found) {
     await record(s, found, "looked_up");
@@ -47,7 +41,7 @@ const sendAgain: Way = async (s, connector) => {
     ? whyNotResend(s, terms)
     : "the connector does not say that the destination keeps keys";
   if (why || !call) return `It is not sent again, because ${why ?? "there was nothing to send"}.`;
-  const scope = scopeOf(s);
+  const scope = requestScopeOf(s);
   const isConditional = connector.version && call === connector.run;
   const facts = isConditional ? undefined : await readFacts(connector, scope);
   const send = await prepare(connector, call, scope);

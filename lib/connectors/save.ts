@@ -62,6 +62,23 @@ async function retire(tx: Transaction, id: string): Promise<ConnectorVersion> {
   return before;
 }
 
+/** The target is part of an effect's key, so with another one an unknown outcome would block nothing. */
+async function requireSameTarget(
+  tx: Transaction,
+  { type, environment, target }: ConnectorDefinition,
+  before: ConnectorVersion,
+): Promise<void> {
+  if (connectorOf(before).target === target) return;
+  const running = await tx.proposal.count({
+    where: { type, environment, endedAt: null, redeemedAt: { not: null } },
+  });
+  if (running > 0)
+    throw new Fault(
+      "conflict",
+      `The target cannot change while ${type} has executions that are running or unknown (${running} now). Let them end, settle any unknown outcome, and save again.`,
+    );
+}
+
 function credentialFor(
   { url }: ConnectorDefinition,
   typed: string,
@@ -107,6 +124,7 @@ export async function saveConnector(
         "invalid_input",
         "A connector keeps its type and environment. Add another for these.",
       );
+    if (before) await requireSameTarget(tx, read.value, before);
     const { id } = await tx.connectorVersion.create({
       data: {
         type,

@@ -1,6 +1,9 @@
 import { modes, type Action, type Mode } from "./action";
 import { isObject, type Json, type JsonObject } from "./json";
+import { offeredScope } from "./offer";
 import { isWithin } from "./path";
+import type { Scope } from "./scope";
+import type { Snapshot } from "./snapshot";
 import { pathsIn } from "./template";
 
 /** An HTTP request with placeholders. */
@@ -40,6 +43,14 @@ export interface Connector extends ConnectorDefinition {
 }
 
 export const idempotencyKeyOf = (proposalId: string): string => `countersign-${proposalId}`;
+
+/**
+ * What fills a proposal's request, when it is shown, sent and sent again. The facts are those that
+ * were shown, even where the action type lets them change.
+ */
+export function requestScopeOf(s: Snapshot): Scope & { idempotencyKey: string } {
+  return { ...offeredScope(s), idempotencyKey: idempotencyKeyOf(s.proposal.id) };
+}
 
 export function callFor({ run, dryRun, draft }: ConnectorDefinition, mode: Mode): Call | undefined {
   return { live: run, dry_run: dryRun, draft }[mode];

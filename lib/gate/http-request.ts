@@ -58,6 +58,7 @@ export function requestOf(
       method: call.method,
       url: connector.url + fillText(call.path, scope, inPath) + (query && `?${query}`),
       headers: {
+        accept: "application/json",
         ...(body && {
           "content-type": isForm ? "application/x-www-form-urlencoded" : "application/json",
         }),

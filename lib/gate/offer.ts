@@ -19,3 +19,8 @@ export function executedScope(s: Offered & { content: Partial<Pick<Content, "exe
 export function offeredScope(s: Offered): Scope {
   return scopeOf({ action: offeredAction(s), facts: s.content.request.facts });
 }
+
+/** Every form of the action and its facts that an executor may have had. */
+export function scopesOf(s: Parameters<typeof executedScope>[0]): Scope[] {
+  return [offeredScope(s), executedScope(s)];
+}

@@ -29,6 +29,8 @@ export interface Submission extends Request {
   retries?: string;
   /** The connector whose facts and modes these are. */
   connectorId?: string;
+  /** Whether that connector's request may change something, whatever the action type says. */
+  writes?: boolean;
 }
 
 export type Admission = { joins: Snapshot } | { refusal: Refusal } | { admits: Draft };
@@ -40,6 +42,7 @@ export function draftOf(
   type: ActionType,
 ): Draft {
   const { action, facts, key, run, after, revises } = submission;
+  const onlyReads = type.impact === "read" && !submission.writes;
   const actionKey = keyOf({ ...action, params: paramsKeyOf(action.params) });
   return {
     id,
@@ -53,7 +56,7 @@ export function draftOf(
     joinKey: keyOf(agentId, key === undefined ? { actionKey, after, revises } : { key }),
     actionKey,
     // Reading changes nothing, so no read waits for another or makes it stale.
-    effectKey: type.impact === "read" ? keyOf(id) : effectKeyOf(action, type),
+    effectKey: onlyReads ? keyOf(id) : effectKeyOf(action, type),
     targetKey: targetKeyOf(action),
     runKey: run ? runKeyOf(agentId, run.id) : null,
     marks: marksOf(agentId, action, type),
@@ -105,8 +108,9 @@ export function admit(
 }
 
 /** Reading twice does no harm, so a read does not hang on another that is running or was lost. */
-function isJoinable({ proposal, actionType }: Snapshot): boolean {
-  return (actionType.impact === "read" ? isWaiting : isOpen)(proposal.status);
+function isJoinable({ proposal: { id, effectKey, status } }: Snapshot): boolean {
+  const onlyReads = effectKey === keyOf(id);
+  return (onlyReads ? isWaiting : isOpen)(status);
 }
 
 export function attemptKeyOf({ retries, redemption }: Submission): string | undefined {

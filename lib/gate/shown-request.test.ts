@@ -25,6 +25,7 @@ const secret = (...paths: string[]) => ({
 test("a request is shown as it is encoded", () => {
   expect(shownRequest(connector, run, scope, secret()).text).toBe(
     `POST https://bank.example.com/cards/a%20b%26c?pin=9917
+accept: application/json
 content-type: application/x-www-form-urlencoded
 x-token: Token a b&c
 idempotency-key: key-1
@@ -37,6 +38,7 @@ test("a secret is masked in every place, and so is a part of one", () => {
   const type = secret("params.token", "params.card", "facts.owner");
   expect(shownRequest(connector, run, scope, type).text).toBe(
     `POST https://bank.example.com/cards/(secret)?pin=(secret)
+accept: application/json
 content-type: application/x-www-form-urlencoded
 x-token: Token (secret)
 idempotency-key: key-1

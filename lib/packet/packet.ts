@@ -5,9 +5,10 @@ import { owns } from "@/lib/gate/authority";
 import { isBlocking } from "@/lib/gate/block";
 import type { Claims, Content, Outcome, Request } from "@/lib/gate/content";
 import { whyNotMode } from "@/lib/gate/decide";
+import { withoutEchoes } from "@/lib/gate/echoes";
 import { grantSecondsOf } from "@/lib/gate/grant";
 import { identifiersOf } from "@/lib/gate/identifiers";
-import { offeredAction, offeredScope } from "@/lib/gate/offer";
+import { offeredAction, offeredScope, scopesOf } from "@/lib/gate/offer";
 import type { Proposal } from "@/lib/gate/proposal";
 import { mayDecide, mayRevoke } from "@/lib/gate/routing";
 import { scopeOf } from "@/lib/gate/scope";
@@ -85,7 +86,7 @@ export async function keeperOfSecrets({
 export async function loadPacket(viewer: Viewer, id: string): Promise<Packet> {
   const s = await readProposal(viewer, id);
   const { proposal, content, agent, actionType } = s;
-  const { request, feedback, executed } = content;
+  const { request, feedback, executed, outcome, contradiction } = content;
   const type = await keeperOfSecrets(s);
   const [claims, names, timeline, precedents, linked, revision, grounds, deciders] =
     await Promise.all([
@@ -123,8 +124,8 @@ export async function loadPacket(viewer: Viewer, id: string): Promise<Packet> {
     feedback: feedback && { code: feedback.code, message: feedback.message },
     reviewerChanges: changesBetween(type, scopeOf(request), asked),
     drifted: executed ? changesBetween(type, offer, scopeOf(executed)) : [],
-    outcome: content.outcome,
-    contradiction: content.contradiction,
+    outcome: outcome && withoutEchoes(type, scopesOf(s), outcome),
+    contradiction: contradiction && withoutEchoes(type, scopesOf(s), contradiction),
     ...{ connection, sends, holdup },
     ...{ revision, timeline, precedents, linked, grounds, deciders },
     identifiers: [

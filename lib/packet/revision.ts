@@ -2,6 +2,8 @@ import { nameOf, type Definition, type Field } from "@/lib/gate/action-type";
 import { mayRead } from "@/lib/gate/authority";
 import type { Outcome } from "@/lib/gate/content";
 import { differences } from "@/lib/gate/differences";
+import { withoutEchoes } from "@/lib/gate/echoes";
+import { scopesOf } from "@/lib/gate/offer";
 import { child } from "@/lib/gate/path";
 import { scopeOf, type Scope } from "@/lib/gate/scope";
 import { withoutSecrets, withSecretsOf } from "@/lib/gate/secrets";
@@ -100,7 +102,11 @@ export async function revisionOf(
       differences(feedback.params, s.content.request.action.params).length === 0,
     dryRun:
       mode === "dry_run" && redeemedAt
-        ? { ...outcome, status, byConnector: connectorId !== null }
+        ? {
+            ...withoutEchoes(type, scopesOf(earlier), outcome ?? {}),
+            status,
+            byConnector: connectorId !== null,
+          }
         : undefined,
   };
 }

@@ -1,16 +1,19 @@
 import type { Definition } from "@/lib/gate/action-type";
-import { callFor, idempotencyKeyOf } from "@/lib/gate/connector";
-import { executedScope } from "@/lib/gate/offer";
+import { callFor, idempotencyKeyOf, requestScopeOf } from "@/lib/gate/connector";
 import { isGranted, type Proposal } from "@/lib/gate/proposal";
 import { shownRequest, type ShownRequest } from "@/lib/gate/shown-request";
 import type { Snapshot } from "@/lib/gate/snapshot";
 import { runtime } from "@/lib/platform/runtime";
 import { connectorOf } from "@/lib/rules/connectors";
 
-/** How Countersign itself runs a proposal. */
-export interface Connection {
+/** Where a connector sends, and whether it reads facts there. */
+export interface Destination {
   host: string;
   readsFacts: boolean;
+}
+
+/** How Countersign itself runs a proposal. */
+export interface Connection extends Destination {
   /** Whether the destination refuses the write once its record has changed. */
   conditional: boolean;
   /** For the present offer and mode. A draft may have none. */
@@ -19,7 +22,7 @@ export interface Connection {
 
 /** From the version of the connector that it was proposed under, whatever is in force today. */
 export async function connectionOf(s: Snapshot, type: Definition): Promise<Connection | undefined> {
-  const { id, connectorId, mode } = s.proposal;
+  const { connectorId, mode } = s.proposal;
   if (!connectorId) return undefined;
   const connector = connectorOf(
     await runtime().db.connectorVersion.findUniqueOrThrow({
@@ -28,12 +31,11 @@ export async function connectionOf(s: Snapshot, type: Definition): Promise<Conne
     }),
   );
   const call = callFor(connector, mode);
-  const scope = { ...executedScope(s), idempotencyKey: idempotencyKeyOf(id) };
   return {
     host: new URL(connector.url).host,
     readsFacts: connector.facts !== undefined,
     conditional: connector.version !== undefined,
-    request: call && shownRequest(connector, call, scope, type),
+    request: call && shownRequest(connector, call, requestScopeOf(s), type),
   };
 }
 
