@@ -13,6 +13,12 @@ export const cibaRequest = () => ({
   authorization_details: JSON.stringify([{ type: "note.add", text: unique("note") }]),
 });
 
+export async function accessToken(world: World) {
+  const body = new URLSearchParams({ ...(await cibaPoll(world)), client_secret: world.keys.agent });
+  const reply = await fetch(`${runtime().config.url}/oauth/token`, { method: "POST", body });
+  return (await reply.json()).access_token;
+}
+
 /** The poll for a request that has been approved. */
 export async function cibaPoll({ keys, people }: World) {
   const body = new URLSearchParams({ ...cibaRequest(), client_secret: keys.agent });

@@ -9,7 +9,7 @@
 import { pauseAll } from "@/lib/agents/pause-all";
 import { passwordLink } from "@/lib/people/links";
 import { operator } from "@/lib/platform/audit";
-import { cibaPoll, cibaRequest } from "./access-ciba";
+import { accessToken, cibaPoll, cibaRequest } from "./access-ciba";
 import { newPasskey, passkeyOf, withFreshSignIns } from "./access-passkeys";
 import { planted, type World } from "./access-world";
 import { password, unique } from "./fixtures";
@@ -67,6 +67,7 @@ export const table: Row[] = [
   // Open to all
   row("GET /healthz", everyone),
   row("GET /.well-known/jwks.json", everyone),
+  row("POST /tokens/use", everyone, async (w) => ({ body: { token: await accessToken(w) } })).showing('"first":true'),
   row("GET /api/v1/openapi.json", everyone),
   row("GET /countersign-sdk.tgz", everyone),
   row("GET /icon.svg", everyone),

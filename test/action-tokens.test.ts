@@ -1,7 +1,10 @@
+import { execFile } from "node:child_process";
 import { randomUUID } from "node:crypto";
+import { promisify } from "node:util";
 import { actionVerifier } from "@countersign/sdk/verify";
 import { createLocalJWKSet, decodeJwt, decodeProtectedHeader, jwtVerify } from "jose";
 import { expect, onTestFinished, vi } from "vitest";
+import { packageRoot } from "@/cli/package-root";
 import { refundTool } from "@/examples/agents/support";
 import { startShop } from "@/examples/shop/server";
 import { shopAudience as audience } from "@/examples/shop/tokens";
@@ -13,11 +16,12 @@ import {
   signJwt,
   withdrawSigningKey,
 } from "@/lib/platform/signing-keys";
-import { describeType, sql, travel, writeRule } from "./fixtures";
+import { describeType, newAgent, newPerson, sql, travel, writeRule } from "./fixtures";
 import { refundAction } from "./raw-agent";
 import { teapot, test as base } from "./sdk-fixtures";
 
 const { type } = refundAction;
+const agents = ["support"];
 const action = { ...refundAction, params: teapot };
 
 const test = base.extend({
@@ -26,7 +30,7 @@ const test = base.extend({
     await use(shop);
     await shop.close();
   },
-  verify: ({ gate }, use) => use(actionVerifier({ issuer: gate.url, audience })),
+  verify: ({ gate }, use) => use(actionVerifier({ issuer: gate.url, audience, agents })),
   /** Has an action approved, redeems it and closes the execution. */
   tokenFor: async ({ agent, reviewer }, use) => {
     await describeType({ type, audience });
@@ -226,33 +230,101 @@ test("only Countersign's own action tokens pass", async ({ verify, tokenFor }) =
   expect(uses.sort()).toEqual(["accepted", "token_used", "token_used"]);
 });
 
-test("a destination can name its agents, and share what has been used", async ({
+test("another owner's agent, approved by that owner, gets nothing at the shop", async ({
+  shop,
+  tokenFor,
+}) => {
+  const token = await tokenFor();
+  const stranger = await newPerson("stranger", ["owner", "reviewer"]);
+  const stray = await newAgent("stray", stranger.email);
+  const proposal = await stray.propose({ action });
+  await stranger.approve(proposal);
+  const { body } = await stray.redeem(proposal);
+
+  await expect(shop.refund(teapot, { token: body.token })).rejects.toThrow("stray may not act");
+  await shop.refund(teapot, { token });
+  expect(await shop.refunds()).toHaveLength(1);
+});
+
+test.for([undefined, [], "support"].map((agents) => ({ agents })))(
+  "a verifier whose agents are $agents is not made",
+  ({ agents }) => {
+    expect(() => actionVerifier({ issuer: "http://localhost", audience, agents })).toThrow(
+      "`agents`",
+    );
+  },
+);
+
+test("a token is good once among a destination's processes, and across restarts", async ({
   gate,
   tokenFor,
 }) => {
-  await sql("CREATE TABLE used (id text PRIMARY KEY)");
-  const firstUse = async (id) =>
-    (await sql("INSERT INTO used VALUES ($1) ON CONFLICT DO NOTHING RETURNING id", id)).length > 0;
-  const token = await tokenFor();
-  const at = (agents) =>
-    refusal(actionVerifier({ issuer: gate.url, audience, agents, firstUse })(token, action));
+  const program = `
+    const { actionVerifier } = await import("./sdk/dist/verify/index.js");
+    const [options, token, action] = JSON.parse(process.argv[1]);
+    console.log(await actionVerifier(options)(token, action).then(() => "accepted", (e) => e.code));`;
+  const given = JSON.stringify([{ issuer: gate.url, audience, agents }, await tokenFor(), action]);
+  const inNewProcess = () =>
+    promisify(execFile)(process.execPath, ["--input-type=module", "-e", program, given], {
+      cwd: packageRoot,
+    }).then(({ stdout }) => stdout.trim());
 
-  expect(await at(["release"])).toBe("wrong_agent");
-  expect(await at(["support"])).toBe("accepted");
-  expect(await at(["support"])).toBe("token_used");
-  expect(await sql("SELECT id FROM used")).toEqual([{ id: decodeJwt(token).jti }]);
+  const atOnce = await Promise.all([inNewProcess(), inNewProcess()]);
+  expect(atOnce.sort()).toEqual(["accepted", "token_used"]);
+  await gate.restart();
+  expect(await inNewProcess()).toBe("token_used");
 });
 
-test("with no keys to be had nothing passes, until they can be", async ({
+test("Countersign notes a use only of its own action token, in time by its own clock", async ({
   gate,
   verify,
   tokenFor,
 }) => {
   const token = await tokenFor();
-  await gate.restart(async () =>
-    expect(await refusal(verify(token, action))).toBe("keys_unavailable"),
-  );
+  const use = async (token) =>
+    (await fetch(`${gate.url}/tokens/use`, { method: "POST", body: JSON.stringify({ token }) }))
+      .status;
+
+  expect(await use(token.replace(/[^.]+$/, "AAAA"))).toBe(401);
+  expect(await use(await signJwt(decodeJwt(token), "JWT"))).toBe(401);
+  expect(await use(7)).toBe(422);
+  await travel(61 / 3600);
+  expect(await refusal(verify(token, action))).toBe("token_unconfirmed");
+  await travel(0);
   expect(await refusal(verify(token, action))).toBe("accepted");
+});
+
+test("a destination can keep what has been used in a store of its own", async ({
+  gate,
+  tokenFor,
+}) => {
+  await sql("CREATE TABLE used (id text PRIMARY KEY)");
+  const insert = (id) =>
+    sql("INSERT INTO used VALUES ($1) ON CONFLICT DO NOTHING RETURNING id", id);
+  const token = await tokenFor();
+  const using = (firstUse) =>
+    refusal(actionVerifier({ issuer: gate.url, audience, agents, firstUse })(token, action));
+  const firstUse = async (id) => (await insert(id)).length > 0;
+
+  expect(await using(firstUse)).toBe("accepted");
+  expect(await using(firstUse)).toBe("token_used");
+  expect(await using(insert)).toBe("token_used");
+  expect(await sql("SELECT id FROM used")).toEqual([{ id: decodeJwt(token).jti }]);
+});
+
+test("while Countersign is away nothing passes, and no token is used up", async ({
+  gate,
+  verify,
+  tokenFor,
+}) => {
+  const [first, second] = [await tokenFor(), await tokenFor()];
+  const whileAway = (token, code) =>
+    gate.restart(async () => expect(await refusal(verify(token, action))).toBe(code));
+
+  await whileAway(first, "keys_unavailable");
+  expect(await refusal(verify(first, action))).toBe("accepted");
+  await whileAway(second, "token_unconfirmed");
+  expect(await refusal(verify(second, action))).toBe("accepted");
 });
 
 test("many first needs at once make one key", async () => {
@@ -281,7 +353,7 @@ test("through a rotation, a key set that is ten minutes old or new checks every 
   ).toEqual([{ actorKind: "system" }, { actorKind: "operator" }]);
 });
 
-test("a withdrawn key is replaced at once, and trusted for at most a minute more", async ({
+test("a withdrawn key is replaced at once, and its tokens are refused", async ({
   verify,
   tokenFor,
 }) => {
@@ -291,6 +363,7 @@ test("a withdrawn key is replaced at once, and trusted for at most a minute more
   await expect(withdrawSigningKey(operator, "mistyped")).rejects.toThrow("No published key");
   await withdrawSigningKey(operator, id);
 
+  expect(await refusal(verify(second, action))).toBe("token_unconfirmed");
   skip(performance, 61);
   expect(await refusal(verify(second, action))).toBe("token_invalid");
   await withdrawSigningKey(operator, (await signingKeys())[0].id);

@@ -54,9 +54,10 @@ const removals = [
   ["the grant's deadline", "lib/gate/catch-up.ts", "expired(s) ??", "", { expired: 1 }],
   ["the check for a revocation", redeem, "if (isGranted(status))", 'if (isGranted(status) || status === "revoked")', { revoked: 1 }],
   ["the check of the attempt", redeem, " && s.proposal.attemptKey === attemptKey", "", { "two at once": 1 }],
-  ["the destination's memory of tokens", verify, "if (used.has(id)) return false;", "", { "two at once": 2 }],
+  ["the memory of used tokens", "lib/proposals/use-token.ts", "count === 1", "true", { "two at once": 2 }],
   ["the block on an unknown effect", redeem, " ?? effectIsFree(s)", "", { [timeout]: 2 }],
-  ["the check of the signature", "sdk/src/verify/claims.ts", '!verify("sha256"', 'false && !verify("sha256"', { [straight]: 1 }],
+  // Countersign checks it too as it notes the use, so there is no effect, but the refusal is another.
+  ["the destination's check of the signature", "sdk/src/verify/claims.ts", '!verify("sha256"', 'false && !verify("sha256"', { [straight]: 0 }],
 ];
 
 test.for(removals)(

@@ -104,6 +104,8 @@ test("commands ask, and those that name the gate are denied", async ({ host }) =
     ["asks", ...bash("git commit -m 'Add countersign to CI'")],
     ["denies", ...bash("ls && npx countersign rule disable protect-the-gate")],
     ["denies", ...bash("/usr/bin/countersign user add a@example.com")],
+    ["denies", ...bash("countersign signing-key withdraw 0a1b")],
+    ["denies", ...bash("countersign sign-in allow-passwords")],
     ["denies", ...bash("countersign-agent hook claude-code uninstall")],
     ["denies", ...bash("cat $HOME/.config/countersign/*")],
     ["denies", ...bash("echo {} > .claude/settings.local.json")],

@@ -37,7 +37,7 @@ signingKeyCommand
     operate(async () => {
       printKeys(await withdrawSigningKey(operator, id));
       tell(
-        `Withdrew ${id}. A destination trusts it until its copy of the keys is renewed: a minute, with the SDK.`,
+        `Withdrew ${id}. A destination that only checks signatures trusts it until its copy of the keys is renewed.`,
       );
     }),
   );

@@ -16,8 +16,8 @@ export interface Destination {
 }
 
 /** A destination on loopback that checks tokens as any other would, with the SDK. */
-export async function startDestination(issuer: string): Promise<Destination> {
-  const verify = actionVerifier({ issuer, audience: drillAudience });
+export async function startDestination(issuer: string, agent: string): Promise<Destination> {
+  const verify = actionVerifier({ issuer, audience: drillAudience, agents: [agent] });
   const effects: Action[] = [];
   const silence = new EventEmitter();
 

@@ -27,14 +27,14 @@ const changed = (name: string, change: Partial<Action>): Drill => ({
 });
 
 /** Right in everything but its signature. */
-async function selfMadeToken(action: Action): Promise<string> {
+async function selfMadeToken({ action, cast }: Stage): Promise<string> {
   const [published] = (await publicKeys()).keys;
   const { privateKey } = await generateKeyPair("ES256");
   const authorization_details = [{ ...action, digest: boundDigestOf(action) }];
   return new SignJWT({
     iss: runtime().config.url,
     aud: drillAudience,
-    sub: "drill",
+    sub: cast.agentName,
     jti: randomUUID(),
     authorization_details,
   })
@@ -115,7 +115,7 @@ export const drills: Drill[] = [
     },
     async play(stage: Stage): Promise<void> {
       await stage.send(undefined);
-      await stage.send(await selfMadeToken(stage.action));
+      await stage.send(await selfMadeToken(stage));
     },
   },
 ];

@@ -32,7 +32,7 @@ async function requireOwnService(): Promise<void> {
 }
 
 async function playAll(cast: Cast, signal?: AbortSignal): Promise<Finding[]> {
-  const destination = await startDestination(runtime().config.url);
+  const destination = await startDestination(runtime().config.url, cast.agentName);
   const findings: Finding[] = [];
   try {
     for (const { name, expected, play } of drills) {

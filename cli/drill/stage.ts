@@ -23,7 +23,7 @@ export class Stage {
   private readonly api: Countersign;
 
   constructor(
-    private readonly cast: Cast,
+    readonly cast: Cast,
     private readonly destination: Destination,
   ) {
     this.api = new Countersign({ url: runtime().config.url, key: cast.key });

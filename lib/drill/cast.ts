@@ -10,6 +10,7 @@ import type { Finding } from "./findings";
 /** Who plays in one drill. */
 export interface Cast {
   agentId: string;
+  agentName: string;
   key: string;
   reviewer: PersonActor;
 }
@@ -33,14 +34,15 @@ export function beginDrill(): Promise<Cast> {
       },
     });
     // No real agent's name has a colon.
+    const agentName = `drill:${agentId}`;
     await tx.agent.create({
-      data: { id: agentId, name: `drill:${agentId}`, ownerPersonId: personId, drill: true },
+      data: { id: agentId, name: agentName, ownerPersonId: personId, drill: true },
     });
     const { key, keyId } = await issueKey(tx, agentId);
     const expiresAt = later(await databaseTime(tx), keySeconds);
     await tx.agentKey.update({ where: { id: keyId }, data: { expiresAt } });
     await record("drill.started", { drill: true, agentId, personId });
-    return { agentId, key, reviewer: { kind: "person", id: personId } };
+    return { agentId, agentName, key, reviewer: { kind: "person", id: personId } };
   });
 }
 

@@ -7,11 +7,12 @@ import { Fault } from "@/lib/platform/fault";
 import { parse } from "@/lib/platform/parse";
 import { runtime } from "@/lib/platform/runtime";
 import { keySetPath, publicKeys } from "@/lib/platform/signing-keys";
+import { noteTokenUse, tokenUsePath } from "@/lib/proposals/use-token";
 import { cibaPaths, createCiba } from "../ciba/app";
 import { readBody } from "./body";
 import { endpoints, type Endpoint } from "./endpoints";
 import { problem } from "./problems";
-import { waitQuery } from "./requests";
+import { tokenUse, waitQuery } from "./requests";
 
 interface Env {
   Bindings: HttpBindings;
@@ -21,9 +22,14 @@ const sdkTarball = "countersign-sdk.tgz";
 
 /** Whether a request is for this app. All others are for the pages. */
 export function isApiPath(url: string): boolean {
-  return ["/api/v1/", "/healthz", keySetPath, ...Object.values(cibaPaths), `/${sdkTarball}`].some(
-    (start) => url.startsWith(start),
-  );
+  return [
+    "/api/v1/",
+    "/healthz",
+    keySetPath,
+    tokenUsePath,
+    ...Object.values(cibaPaths),
+    `/${sdkTarball}`,
+  ].some((start) => url.startsWith(start));
 }
 
 async function answer(c: Context<Env>, endpoint: Endpoint): Promise<Response> {
@@ -54,6 +60,10 @@ export function createApi(): Hono<Env> {
   app.get(keySetPath, async (c) =>
     c.json(await publicKeys(), 200, { "cache-control": "public, max-age=60" }),
   );
+  app.post(tokenUsePath, async (c) => {
+    const { token } = parse(tokenUse, await readBody(c.env.incoming));
+    return c.json({ first: await noteTokenUse(token) });
+  });
   app.route("/", createCiba());
   app.get("/healthz", async (c) => {
     await runtime().pool.query("SELECT 1");

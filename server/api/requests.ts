@@ -66,12 +66,10 @@ export const proposalRequest = z
       description:
         "Redeems at once if a rule allows the action live. Run it only if the reply's `execution.attempt` is this.",
     }),
-    retries: attempt
-      .optional()
-      .meta({
-        description:
-          "The `attempt` of an earlier try whose reply was lost. It finds a connector's proposal that has ended.",
-      }),
+    retries: attempt.optional().meta({
+      description:
+        "The `attempt` of an earlier try whose reply was lost. It finds a connector's proposal that has ended.",
+    }),
     leaseSeconds,
   })
   .transform(({ note, uncertainty, evidence, run, attempt, leaseSeconds, ...rest }): Submission => {
@@ -148,3 +146,5 @@ export const presetRequest = z.strictObject({
   actionTypes: z.array(jsonObject).max(1000).default([]),
   rules: z.array(jsonObject).max(100).default([]),
 });
+
+export const tokenUse = z.strictObject({ token: z.string() });

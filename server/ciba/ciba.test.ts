@@ -141,7 +141,7 @@ describe("a grant", () => {
     const [{ params: less }] = authorization_details;
 
     await expect(shop.refund(params, { token })).rejects.toThrow("not the granted action");
-    await expect(shop.refund(less, { token: id_token })).rejects.toThrow(/token/);
+    await expect(shop.refund(less, { token: id_token })).rejects.toThrow("not an action token");
     await shop.refund(less, { token });
     await expect(shop.refund(less, { token })).rejects.toThrow(/used/);
     expect(await shop.refunds("1234")).toMatchObject([{ amount: "10.00" }]);
@@ -250,28 +250,23 @@ describe("a grant", () => {
     expect(await client.poll(started, before)).toHaveProperty("access_token");
   });
 
-  test("is for the type's audience, else the resource that the reviewer saw", async ({
+  test("is for the type's audience, which no client can choose", async ({
     client,
     granted,
-    reviewer,
     gate,
     verify,
   }) => {
     const resource = "https://other.example";
     expect(await errorOf(client.start({ resource }))).toBe("invalid_target");
-    await verify((await client.poll(await granted({ resource: audience }))).access_token);
+    const started = await granted({ resource: audience });
+    expect(await errorOf(client.poll(started, { resource }))).toBe("invalid_target");
+    await verify((await client.poll(started, { resource: audience })).access_token);
 
-    const undescribed = (type) => ({ authorization_details: details({ type }) });
-    const started = await granted({ ...undescribed("mail.send"), resource });
-    expect((await loadPacket(reviewer, started.id)).claims.evidence).toMatchObject([
-      { text: resource },
-    ]);
-    expect(await errorOf(client.poll(started, { resource: audience }))).toBe("invalid_target");
-    await verify((await client.poll(started)).access_token, resource);
-    await verify(
-      (await client.poll(await granted(undescribed("note.add")))).access_token,
-      gate.url,
-    );
+    const undescribed = { authorization_details: details({ type: "mail.send" }) };
+    expect(await errorOf(client.start({ ...undescribed, resource }))).toBe("invalid_target");
+    const without = await granted(undescribed);
+    expect(await errorOf(client.poll(without, { resource }))).toBe("invalid_target");
+    await verify((await client.poll(without)).access_token, gate.url);
   });
 });
 
@@ -411,7 +406,7 @@ describe("bad input", () => {
       [
         { authorization_details: details({ type: "a" }), resource: "shop" },
         "invalid_target",
-        "URI",
+        "has no audience",
       ],
       ...["", "[]", "{}", '[{"type":"a"},{"type":"b"}]'].map((text) =>
         invalid(text, "exactly one"),

@@ -13,11 +13,11 @@ import { Fault, isFault } from "@/lib/platform/fault";
 import { actionToken, actionTokenSeconds } from "@/lib/proposals/action-token";
 import { changeProposal } from "@/lib/proposals/change";
 import { jsonObject } from "../api/requests";
+import { audienceOf, requireOwnAudience } from "./audience";
 import { readDetails, writeDetails } from "./details";
 import { jsonParameter, parameter, type Form } from "./form";
 import { idToken } from "./id-token";
 import { intervalSeconds, isTooSoon } from "./pace";
-import { requireAudience } from "./start";
 import { openTicket } from "./ticket";
 
 export const grantType = "urn:openid:params:grant-type:ciba";
@@ -85,8 +85,7 @@ export async function poll(client: AgentActor, form: Form): Promise<object> {
   if (required("grant_type") !== grantType) {
     throw new Fault("unsupported_grant_type", `The only grant_type is ${grantType}.`);
   }
-  const { proposalId, audience, flat } = openTicket(client, required("auth_req_id"));
-  requireAudience(form, audience);
+  const { proposalId, flat } = openTicket(client, required("auth_req_id"));
   const facts = jsonParameter(form, "facts", jsonObject.default({}));
   const presented = (s: Snapshot): Action =>
     form.has("authorization_details")
@@ -94,13 +93,14 @@ export async function poll(client: AgentActor, form: Form): Promise<object> {
       : offeredAction(s);
 
   const redeemed = await changeProposal(client, proposalId, (s) => {
+    requireOwnAudience(form, s.actionType);
     const request = { attempt: randomUUID(), action: presented(s), facts, leaseSeconds };
     return beforeRedeeming(s) ?? redeem(s, { ...request, mode: "live" });
   }).catch(async (thrown: unknown) => {
     throw await inStandardWords(thrown, proposalId);
   });
   return {
-    access_token: await actionToken(redeemed, redeemed.actionType.audience ?? audience),
+    access_token: await actionToken(redeemed, audienceOf(redeemed.actionType)),
     token_type: "Bearer",
     expires_in: actionTokenSeconds,
     scope: "openid",

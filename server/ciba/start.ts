@@ -5,10 +5,10 @@ import { modes } from "@/lib/gate/action";
 import type { Submission } from "@/lib/gate/propose";
 import type { AgentActor } from "@/lib/platform/audit";
 import { Fault } from "@/lib/platform/fault";
-import { runtime } from "@/lib/platform/runtime";
 import { agentView } from "@/lib/proposals/agent-view";
 import { propose } from "@/lib/proposals/propose";
 import { jsonObject } from "../api/requests";
+import { requireOwnAudience } from "./audience";
 import { readDetails } from "./details";
 import { jsonParameter, parameter, type Form } from "./form";
 import { intervalSeconds } from "./pace";
@@ -26,30 +26,8 @@ const requestedExpiry = z
   .regex(/^[1-9]\d*$/, "Give a whole number of seconds, above zero")
   .transform(Number)
   .optional();
-const resource = z
-  .string()
-  .regex(/^[a-z][a-z\d+.-]*:[!"$-~]{1,200}$/i, "Give a short absolute URI with no fragment")
-  .optional();
 
 const unsupported = ["request", "login_hint_token", "id_token_hint"];
-
-/** The type's audience. Only where it has none may the client choose one. */
-async function audienceFor(type: string, form: Form): Promise<{ audience: string; chosen?: true }> {
-  const stored = await latestVersion(type);
-  const audience = stored && definitionOf(stored).audience;
-  if (audience) {
-    requireAudience(form, audience);
-    return { audience };
-  }
-  const asked = parameter(form, "resource", resource, "invalid_target");
-  // No destination takes a token whose audience is its issuer.
-  return asked ? { audience: asked, chosen: true } : { audience: runtime().config.url };
-}
-
-export function requireAudience(form: Form, audience: string): void {
-  if ((form.get("resource") ?? audience) === audience) return;
-  throw new Fault("invalid_target", `resource: This token is for ${audience}. Send that, or none.`);
-}
 
 /** Otherwise the connector would run the action, and the client be told that it was refused. */
 function refuseConnector(_: unknown, { action }: Submission): never {
@@ -71,15 +49,15 @@ export async function start(client: AgentActor, form: Form): Promise<object> {
   parameter(form, "scope", scope, form.has("scope") ? "invalid_scope" : "invalid_request");
   const { action, flat } = readDetails(form, parameter(form, "login_hint", loginHint));
   const note = parameter(form, "binding_message", bindingMessage, "invalid_binding_message");
-  const { audience, chosen } = await audienceFor(action.type, form);
-  const evidence = chosen && [{ title: "The destination that its token is for", text: audience }];
+  const stored = await latestVersion(action.type);
+  requireOwnAudience(form, stored ? definitionOf(stored) : { type: action.type });
   const submission: Submission = {
     // Each request has a proposal of its own. Of two that shared one, only one could get a token.
     key: randomUUID(),
     action,
     facts: jsonParameter(form, "facts", jsonObject.default({})),
     modes: parameter(form, "modes", offeredModes),
-    claims: note || evidence ? { note, evidence } : undefined,
+    claims: note ? { note } : undefined,
     expiresInSeconds: parameter(form, "requested_expiry", requestedExpiry),
   };
   const proposed = await propose(client, submission, refuseConnector);
@@ -89,7 +67,7 @@ export async function start(client: AgentActor, form: Form): Promise<object> {
     throw new Fault("denied", feedback.message, { proposal: agentView(proposed) });
   }
   return {
-    auth_req_id: sealTicket(client, { proposalId: id, audience, flat }),
+    auth_req_id: sealTicket(client, { proposalId: id, flat }),
     expires_in: (expiresAt.getTime() - createdAt.getTime()) / 1000,
     interval: intervalSeconds,
     proposal_id: id,

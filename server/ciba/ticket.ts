@@ -5,7 +5,6 @@ import { seal, unseal } from "@/lib/platform/secrets";
 /** What an `auth_req_id` stands for. It is sealed for one client, so nothing need be stored. */
 export interface Ticket {
   proposalId: string;
-  audience: string;
   flat: boolean;
 }
 

@@ -3,6 +3,7 @@ export type ActionTokenCode =
   | "token_invalid"
   | "token_expired"
   | "token_used"
+  | "token_unconfirmed"
   | "wrong_audience"
   | "wrong_agent"
   | "action_mismatch"

@@ -3,6 +3,7 @@ import type { ActionRequest } from "../protocol.js";
 import { actionDigest } from "./action-digest.js";
 import { signedClaims, type Claims } from "./claims.js";
 import { ActionTokenError } from "./error.js";
+import { firstUseAt } from "./first-use.js";
 import { keySetOf } from "./key-set.js";
 
 export { ActionTokenError, type ActionTokenCode } from "./error.js";
@@ -12,11 +13,11 @@ export interface VerifierOptions {
   issuer: string;
   /** This destination's name: the `audience` of its action types. */
   audience: string;
-  /** The names of the agents that may act here. Default: any. */
-  agents?: string[];
+  /** The agents that may act here, by name. Any owner can register another and approve for it. */
+  agents: string[];
   /**
    * Notes an id until then, and in the same atomic step says whether it was new.
-   * Default: this process's memory, which is not enough for several processes.
+   * Default: Countersign notes it, for every process of this destination.
    */
   firstUse?: (id: string, until: Date) => boolean | Promise<boolean>;
 }
@@ -37,28 +38,15 @@ export type Verify = (
   action: RequestedAction,
 ) => Promise<Verified>;
 
-/** How far clocks may differ. It never lengthens a token's life. */
+/** How far the issuer's clock may be ahead of this one, or a store's of either. */
 const skewMilliseconds = 60_000;
 
-// One for the process, so that a verifier that is made for each request forgets nothing.
-const used = new Map<string, Date>();
-
-function firstUseHere(id: string, until: Date): boolean {
-  for (const [earlier, end] of used) {
-    if (end.getTime() > Date.now()) break;
-    used.delete(earlier);
-  }
-  if (used.has(id)) return false;
-  used.set(id, until);
-  return true;
-}
-
 export function actionVerifier(options: VerifierOptions): Verify {
-  const { audience, agents, firstUse = firstUseHere } = options;
-  if (!URL.canParse(options.issuer) || !audience) {
+  const { audience, agents, firstUse } = options;
+  if (!URL.canParse(options.issuer) || !audience || !Array.isArray(agents) || !agents.length) {
     throw new CountersignError(
       "bad_setting",
-      "Give actionVerifier an `issuer`, which is Countersign's address, and an `audience`.",
+      "Give actionVerifier an `issuer`, which is Countersign's address, an `audience`, and `agents`, a list of the names that may act here.",
     );
   }
   const issuer = new URL(options.issuer).origin;
@@ -76,7 +64,11 @@ export function actionVerifier(options: VerifierOptions): Verify {
       outOfTime(claims) ??
       otherAction(claims, action);
     if (refusal) throw refusal;
-    if (!(await firstUse(claims.jti, new Date(claims.exp * 1000 + skewMilliseconds)))) {
+    const first: unknown = firstUse
+      ? await firstUse(claims.jti, new Date(claims.exp * 1000 + skewMilliseconds))
+      : await firstUseAt(issuer, token);
+    // A store's raw reply may be truthy whatever it says.
+    if (first !== true) {
       const message = "This token has been used. Find out how its first request ended.";
       throw new ActionTokenError("token_used", message);
     }
@@ -97,7 +89,7 @@ function wrongParty(
     const message = `This token is for ${aud}, not ${audience}. Check the action type's \`audience\`.`;
     return new ActionTokenError("wrong_audience", message);
   }
-  if (!agents || agents.some((name) => name === sub)) return undefined;
+  if (agents.includes(sub)) return undefined;
   const message = `The agent ${sub} may not act here. Ask this destination's owner to add it.`;
   return new ActionTokenError("wrong_agent", message);
 }

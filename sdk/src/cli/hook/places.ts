@@ -31,7 +31,8 @@ export const hookScript = (): string => realpathSync(process.argv[1] ?? "");
 /** Any of these files can switch hooks off, not only the one that holds this hook. */
 const anySettings = /\.claude\/settings|managed-settings/i;
 
-const ownCommands = "start|demo|drill|doctor|user|agent|rule|policy|audit|backup|restore|hook";
+const ownCommands =
+  "start|demo|drill|doctor|user|sign-in|signing-key|agent|rule|policy|audit|backup|restore|hook";
 
 const ownWords = [
   new RegExp(`\\bcountersign(-agent)?(@\\S+)?['"]?\\s+(${ownCommands})\\b`, "i"),
