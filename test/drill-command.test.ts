@@ -141,7 +141,7 @@ test("a drill's agent, reviewer and type serve nothing real", async ({ gate, age
   expect(await decide(cast.reviewer, { ...drilled, kind: "approve" })).toBe("approved");
 });
 
-test("a drill that was killed leaves nothing usable, and the next clears it away", async ({
+test("a drill that was killed leaves nothing usable, and the next ends its reviewer and its grants", async ({
   gate,
 }) => {
   const cast = await beginDrill();
