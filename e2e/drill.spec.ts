@@ -23,7 +23,9 @@ test("an owner reads the last drill, and takes a type off the untested list with
   });
   await drill.printed(/bypass not tested/);
   await drill.stop();
+  await page.setViewportSize({ width: 320, height: 700 });
   await page.reload();
+  await expect(page.getByRole("link", { name: "Drill" })).toBeInViewport({ ratio: 0.9 });
   await expect(page.getByText("All 9 drills held")).toBeVisible();
   await expect(row("two at once")).toContainText("1 effect expected, 1 observed");
   expect(await barriersOn(page)).toEqual([]);

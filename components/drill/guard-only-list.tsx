@@ -13,7 +13,7 @@ export function GuardOnlyList({ types }: { types: GuardOnly[] }): ReactNode {
           : "These action types have neither a connector nor an audience. Their agents hold the destination’s credential, so one that skips the guard is not stopped. Check each by hand, or give it one of the two."}
       </p>
       {types.length > 0 && (
-        <ul className="divide-y rounded-xl border">
+        <ul tabIndex={0} aria-label="Action types" className="divide-y rounded-xl border">
           {types.map(({ type, environments }) => (
             <li
               key={type}

@@ -14,7 +14,8 @@ export function LastResult({ last }: { last?: LastDrill }): ReactNode {
     <Section title="Last result">
       <Summary last={last} />
       {last?.findings && (
-        <ul className="divide-y rounded-xl border">
+        // The page has no control, so a keyboard needs this stop to scroll it.
+        <ul tabIndex={0} aria-label="Drills" className="divide-y rounded-xl border">
           {last.findings.map((finding) => (
             <FindingRow key={finding.name} {...finding} />
           ))}

@@ -17,7 +17,7 @@ export default async function DrillPage(): Promise<ReactNode> {
   return (
     <Page
       title="Drill"
-      lead="A throwaway agent tries to get around the gate, and a harmless destination counts what gets through."
+      lead="A throwaway agent tries to get around the gate, and a harmless destination counts what gets through. Your own destinations are not tested."
     >
       {mayReadActionTypes(viewer) ? (
         <>
