@@ -275,6 +275,7 @@ test("a connector's late reply against the owner is an incident", async ({
     await reviewer.getByLabel("It did not happen").check();
     await reviewer.getByLabel("What you checked").fill("It is not in the dashboard.");
   });
+  await expect(packetOf(reviewer)).toContainText("this is what the agent’s owner found");
   reply();
   await expect(reviewer.getByRole("group", { name: "Incident" })).toContainText(
     "The destination later answered with a different outcome",

@@ -85,3 +85,57 @@ test.for([
     expect(await sql("SELECT status FROM proposals")).toEqual([{ status }]);
   },
 );
+
+test.for([
+  ["a page in place of a record", answering(200, "<p>Sign in</p>"), { status: "unknown" }],
+  ["a 499", answering(499, {}), { status: "unknown" }],
+  ["a record", answering(200, { state: "done" }), { status: "succeeded", result: { status: 200 } }],
+  [
+    "a huge record",
+    answering(200, { state: "x".repeat(65_536) }),
+    { status: "succeeded", resultOmitted: expect.stringContaining("64 KiB") },
+  ],
+])(
+  "with `failedWhen`, %s is recorded as what it proves",
+  async ([, reply, execution], { agent, approved, front }) => {
+    await writeConnector(front, { failedWhen: { state: "refused" } });
+    const proposal = await approved();
+    front.trouble.POST.push(reply);
+    await dispatch();
+    expect((await agent.get(proposal)).execution).toMatchObject(execution);
+  },
+);
+
+test.for([
+  [404, "unknown"],
+  [200, "succeeded"],
+])(
+  "a look-up that quotes the key in a %i leaves it %s",
+  async ([code, status], { approved, front }) => {
+    await writeConnector(front, { idempotency: undefined });
+    const { id } = await approved();
+    front.trouble.POST.push(breakAtOnce);
+    await dispatch();
+    front.trouble.GET.push(answering(code, { idempotencyKey: `countersign-${id}` }));
+    await dispatch();
+    expect(await sql("SELECT status FROM proposals")).toEqual([{ status }]);
+  },
+);
+
+test("a lost dry run is not looked up, and the live write's condition does not cover it", async ({
+  agent,
+  reviewer,
+  shop,
+  front,
+}) => {
+  await writeConnector(front, { dryRun: { path: "/quotes" } });
+  await reviewer.dryRun(await agent.propose());
+  front.trouble.POST.push(breakAtOnce);
+  await dispatch();
+  await shop.touch("1234");
+  await dispatch();
+  expect(await sql("SELECT problem FROM dispatches")).toEqual([
+    { problem: expect.stringMatching(/no look-up.*facts have changed/) },
+  ]);
+  expect(front.sent()).toHaveLength(1);
+});

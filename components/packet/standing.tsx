@@ -25,10 +25,14 @@ function meaningOf({
   agent,
   linked,
   connection,
+  timeline,
 }: Packet): string {
   const what = mode === "live" ? "it" : `the ${modeNames[mode]}`;
   const caveat = mode === "live" ? "" : " The action itself has not been done.";
   const executor = connection ? "Countersign" : "The agent";
+  // A person's finding is not the executor's word, and it may have been sent more than once.
+  if (timeline.some(({ type }) => type === "execution.reconciled"))
+    return `The outcome was unknown, and this is what the agent’s owner found.${caveat}`;
   switch (status) {
     case "approved":
     case "narrowed":
@@ -44,7 +48,7 @@ function meaningOf({
         caveat.trim() || `It ran once, as ${narrowed ? "narrowed" : ruleId ? "proposed" : "shown"}.`
       );
     case "failed":
-      return `${executor} attempted ${what} once, and that failed.${caveat}`;
+      return `${executor} attempted ${what}, and that failed.${caveat}`;
     case "partial":
       return `${executor} ran ${what} once, and only some of it succeeded.${caveat}`;
     case "revision_requested":
