@@ -1,5 +1,5 @@
 import { Logger, parseCronItems, run } from "graphile-worker";
-import { dispatchDue, dispatchesDone } from "@/lib/connectors/dispatch";
+import { dispatchDue, dispatchesDone, removeEndedDispatches } from "@/lib/connectors/dispatch";
 import { notify } from "@/lib/notifications/deliver";
 import { removeOldDeliveries } from "@/lib/notifications/log";
 import { remind } from "@/lib/notifications/reminders";
@@ -20,6 +20,7 @@ const jobs: Record<string, { match: string; work: () => Promise<unknown> }> = {
   notify: { match: eachMinute, work: notify },
   remind: { match: eachMinute, work: remind },
   remove_expired_sign_ins: { match: "17 * * * *", work: removeExpiredSignIns },
+  remove_ended_dispatches: { match: "29 * * * *", work: removeEndedDispatches },
   remove_old_deliveries: { match: "23 * * * *", work: removeOldDeliveries },
 };
 

@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { describe, expect, onTestFinished, vi } from "vitest";
 import { pauseAgent } from "@/lib/agents/manage-agents";
+import { removeEndedDispatches } from "@/lib/connectors/dispatch";
 import { updatePerson } from "@/lib/people/manage-people";
 import { operator } from "@/lib/platform/audit";
 import { runtime } from "@/lib/platform/runtime";
@@ -99,6 +100,9 @@ describe("with no look-up", () => {
     await after(16);
     expect(await agent.get(fresh)).toMatchObject({ status: "succeeded" });
     expect(await shop.refunds()).toMatchObject([{ amount: "24.00" }]);
+    expect(await sql("SELECT * FROM dispatches")).toHaveLength(1);
+    await removeEndedDispatches();
+    expect(await sql("SELECT * FROM dispatches")).toEqual([]);
   });
 
   test.for([

@@ -98,3 +98,8 @@ export async function dispatchDue(): Promise<Date | undefined> {
 export async function dispatchesDone(): Promise<void> {
   await Promise.all(inFlight);
 }
+
+/** A proposal that a person or its deadline ended leaves its row behind. */
+export async function removeEndedDispatches(): Promise<void> {
+  await runtime().db.dispatch.deleteMany({ where: { proposal: { endedAt: { not: null } } } });
+}

@@ -26,9 +26,9 @@ function whyLapsed(s: Snapshot): string | undefined {
     strikes: strikes && { ...strikes, unknown: Math.max(0, strikes.unknown - 1) },
   };
   const ending = catchUp(unused);
-  return ending
-    ? `the grant would now be ${ending.proposal?.status ?? "void"}`
-    : paused(s) && "the agent is paused";
+  // An attempt to revoke ends the grant's time.
+  const status = ending?.proposal?.status.replace("expired", "expired or revoked");
+  return status ? `the grant would now be ${status}` : paused(s) && "the agent is paused";
 }
 
 export function whyNotResend(

@@ -38,7 +38,10 @@ export function sampleCall(definition: Definition): Call {
   const wanted: [path: string | undefined, value: Json | undefined][] = [
     ...entries.flatMap(([path, field]): typeof wanted => [
       [path, sampleOf(field)],
-      [field.currency, "USD"],
+      [
+        field.currency,
+        requires.filter((one) => one.field === field.currency).map(satisfying)[0] ?? "USD",
+      ],
       [field.size, 318],
       [
         field.before ?? (field.show === "diff" ? path.replace(/^params/, "facts") : ""),
