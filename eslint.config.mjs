@@ -10,7 +10,7 @@ const rows = [
   ["people", "agents", "action-types"],
   ["rules"],
   ["proposals"],
-  ["packet", "history", "policy", "notifications", "drill", "connectors"],
+  ["packet", "history", "policy", "notifications", "drill", "connectors", "operations"],
 ];
 const outerFolders = ["app", "components", "server", "cli", "sdk", "examples"];
 const tests = ["**/*.test.{ts,tsx}", "test/**", "e2e/**"];

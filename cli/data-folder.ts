@@ -50,6 +50,11 @@ export async function storedSecret(folder: string): Promise<string> {
   return secret;
 }
 
+/** The same, for a command that must not make one up. */
+export async function existingSecret(folder: string): Promise<string | undefined> {
+  return existsSync(join(folder, "secret")) ? storedSecret(folder) : undefined;
+}
+
 /** A link appears whole and never replaces a file, so racing processes agree on one content. */
 async function writeOnce(file: string, content: string): Promise<void> {
   const draft = `${file}.${process.pid}`;

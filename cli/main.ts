@@ -4,9 +4,12 @@ import { Command } from "commander";
 import { isFault } from "@/lib/platform/fault";
 import manifest from "@/package.json" with { type: "json" };
 import { agentCommand } from "./commands/agent";
+import { backupCommand } from "./commands/backup";
 import { demoCommand } from "./commands/demo";
+import { doctorCommand } from "./commands/doctor";
 import { drillCommand } from "./commands/drill";
 import { policyCommand } from "./commands/policy";
+import { restoreCommand } from "./commands/restore";
 import { ruleCommand } from "./commands/rule";
 import { signInCommand } from "./commands/sign-in";
 import { signingKeyCommand } from "./commands/signing-key";
@@ -20,6 +23,9 @@ const program = new Command("countersign")
   .addCommand(startCommand)
   .addCommand(demoCommand)
   .addCommand(drillCommand)
+  .addCommand(doctorCommand)
+  .addCommand(backupCommand)
+  .addCommand(restoreCommand)
   .addCommand(userCommand)
   .addCommand(signInCommand)
   .addCommand(signingKeyCommand)

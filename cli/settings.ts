@@ -11,6 +11,8 @@ export interface Settings {
   databaseUrl: string | undefined;
   secret: string | undefined;
   allowPrivate: string[];
+  metricsToken: string | undefined;
+  logLevel: string | undefined;
 }
 
 type Environment = Record<string, string | undefined>;
@@ -35,6 +37,11 @@ const schema = z.object({
     .transform((list): string[] => list.toLowerCase().match(/[^\s,]+/g) ?? [])
     .pipe(z.array(z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6(), z.hostname()])))
     .default([]),
+  COUNTERSIGN_METRICS_TOKEN: z
+    .string()
+    .regex(/^[!-~]{16,}$/)
+    .optional(),
+  COUNTERSIGN_LOG_LEVEL: z.enum(["debug", "info", "warn", "error"]).optional(),
 });
 
 // No message repeats the value, which may hold a password.
@@ -48,6 +55,9 @@ const expected: Record<keyof typeof schema.shape, string> = {
     "like postgresql://user:password@host:5432/database, with special characters percent-encoded",
   COUNTERSIGN_ALLOW_PRIVATE:
     "host names, addresses or ranges with commas between, such as mail.internal,10.1.0.0/16",
+  COUNTERSIGN_METRICS_TOKEN:
+    "at least 16 characters with no spaces, such as the output of `openssl rand -hex 32`",
+  COUNTERSIGN_LOG_LEVEL: "debug, info, warn or error",
 };
 
 /** An empty setting counts as unset. */
@@ -68,5 +78,7 @@ export function readSettings(environment: Environment): Settings {
     databaseUrl: data.DATABASE_URL,
     secret: data.COUNTERSIGN_SECRET,
     allowPrivate: data.COUNTERSIGN_ALLOW_PRIVATE,
+    metricsToken: data.COUNTERSIGN_METRICS_TOKEN,
+    logLevel: data.COUNTERSIGN_LOG_LEVEL,
   };
 }

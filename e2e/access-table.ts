@@ -66,6 +66,8 @@ const newLink = async (w: World) => {
 export const table: Row[] = [
   // Open to all
   row("GET /healthz", everyone),
+  row("GET /readyz", everyone),
+  row("GET /metrics, with no token set", []),
   row("GET /.well-known/jwks.json", everyone),
   row("POST /tokens/use", everyone, async (w) => ({ body: { token: await accessToken(w) } })).showing('"first":true'),
   row("GET /api/v1/openapi.json", everyone),
@@ -119,6 +121,8 @@ export const table: Row[] = [
   // Agents
   row("GET /agents", [...overseers, "reviewer"]).listing("agent-the-agent"),
   row("GET /agents/preset", ownerOrAdmin, async (w) => ({ query: await w.preset() })).showing("offered.type"),
+  row("GET /restore", signedIn).showing("No restore awaits"),
+  row("acknowledgeRestoreAction", admin, { keepPaused: false }),
   row("addAgentAction", owner, (w) => ({ name: unique("added"), owner: w.team })),
   row("setPausedAction", ownerOrAdmin, (w) => w.newAgent().then(({ name }) => ({ name, paused: true }))),
   row("setAllPausedAction", ownerOrAdmin, () => pauseAll(operator).then(() => ({ paused: false }))).listing("the-agent"),

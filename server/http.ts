@@ -6,6 +6,7 @@ import { getRequestListener } from "@hono/node-server";
 import { Fault } from "@/lib/platform/fault";
 import { runtime } from "@/lib/platform/runtime";
 import { createApi, isApiPath } from "./api/app";
+import { observe } from "./observe";
 
 const drainSeconds = 10;
 
@@ -30,8 +31,12 @@ export async function listen(
     response.once("close", () => inHand--);
     response.setHeader("x-content-type-options", "nosniff");
     if (isApiPath(request.url ?? ""))
-      void api(request, response.setHeader("cache-control", "no-store"));
-    else pages(request, response);
+      observe(
+        "other",
+        response,
+        () => void api(request, response.setHeader("cache-control", "no-store")),
+      );
+    else observe("pages", response, () => pages(request, response));
   });
   // Longer than a proxy's or a client's idle time, so that they are the ones who close.
   server.keepAliveTimeout = 75_000;

@@ -3,6 +3,7 @@ import type { z } from "zod";
 import type { Role } from "@/lib/gate/authority";
 import { requireRole, type Viewer } from "@/lib/people/standing";
 import { Fault, isFault } from "@/lib/platform/fault";
+import { failedSeeLog } from "@/lib/platform/log";
 import { parse } from "@/lib/platform/parse";
 import { runtime } from "@/lib/platform/runtime";
 import { currentViewer } from "./viewer";
@@ -40,7 +41,7 @@ async function resultOf<Value>(run: () => Promise<Value>): Promise<Result<Value>
     unstable_rethrow(error);
     if (isFault(error)) return { ok: false, code: error.code, message: error.message };
     runtime().log.error({ err: error }, "A server action failed");
-    const message = "Countersign failed, and its log says where. Reload to see what was saved.";
+    const message = `${failedSeeLog()} Reload to see what was saved.`;
     return { ok: false, code: "internal", message };
   }
 }

@@ -31,9 +31,9 @@ export function anyPostgres(): Promise<string> {
 }
 
 /** A cluster opens only with the major version that created it. */
-export function postgresOfVersion(version: number): Promise<string> {
+export function postgresOfVersion(version: number, needer = "the data folder"): Promise<string> {
   return findOrInstall({
-    name: `PostgreSQL ${version}, which the data folder needs,`,
+    name: `PostgreSQL ${version}, which ${needer} needs,`,
     find: () => findPostgres((major) => major === version),
     apt: `postgresql-${version}`,
     brew: [`postgresql@${version}`],

@@ -59,13 +59,17 @@ export function refusalToUse(state: DatabaseState, known: string[]): string | un
   return undefined;
 }
 
-async function knownMigrations(): Promise<string[]> {
+export async function knownMigrations(): Promise<string[]> {
   const entries = await readdir(join(packageRoot, "prisma", "migrations"), { withFileTypes: true });
   return entries.filter((entry) => entry.isDirectory()).map((entry) => entry.name);
 }
 
-async function inspect(url: string): Promise<DatabaseState> {
-  const client = new pg.Client({ connectionString: url, connectionTimeoutMillis: 10_000 });
+export async function inspect(url: string, applicationName?: string): Promise<DatabaseState> {
+  const client = new pg.Client({
+    connectionString: url,
+    connectionTimeoutMillis: 10_000,
+    application_name: applicationName,
+  });
   await client.connect().catch((error: unknown) => {
     throw new Fault(
       "unavailable",

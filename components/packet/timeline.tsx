@@ -17,6 +17,7 @@ const phrases: Partial<Record<EventType, string>> = {
   "proposal.executing": "Redeemed",
   "execution.resent": "Sent again under the same key",
   "execution.unanswered": "Still unknown after sending again",
+  "execution.restored": "Never to be sent again",
   "execution.reconciled": "Reconciled as",
   "execution.contradicted": "Major incident: the settled outcome was later reported as",
   "redemption.refused": "Refused a redemption",
@@ -34,6 +35,7 @@ const reroutings: Record<string, string | undefined> = {
 const codeWords: Record<string, string | undefined> = {
   looked_up: "found by a look-up at the destination",
   connector_changed: "an admin changed how this action is run",
+  restored: "Countersign was restored from a backup",
   lease_lapsed: "no outcome was recorded in time",
 };
 

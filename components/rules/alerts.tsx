@@ -55,13 +55,29 @@ function Banner({ about, children }: { about: string; children: ReactNode }): Re
 }
 
 export function RuleAlertsBanner(): ReactNode {
-  const { routes, failingChannels, ...rules } = useRuleAlerts();
+  const { routes, failingChannels, restored, ...rules } = useRuleAlerts();
   return (
     <>
+      {restored && <RestoredLine />}
       {failingChannels && <ChannelsLine count={failingChannels} />}
       {routes && <RoutesLine {...routes} />}
       <RulesLine {...rules} />
     </>
+  );
+}
+
+function RestoredLine(): ReactNode {
+  return (
+    <Banner about="Agents">
+      <p className="min-w-0">Every agent is paused after a restore from a backup.</p>
+      <Link
+        href="/restore"
+        prefetch={false}
+        className="ml-auto font-semibold whitespace-nowrap link"
+      >
+        See what was lost
+      </Link>
+    </Banner>
   );
 }
 

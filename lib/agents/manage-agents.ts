@@ -13,6 +13,7 @@ import type { Prisma } from "@/lib/platform/generated/client";
 import { parse } from "@/lib/platform/parse";
 import { runtime } from "@/lib/platform/runtime";
 import { issueKey, liveAt, type KeyScope } from "./keys";
+import { lostInterval, requireAcknowledged } from "./lost-interval";
 
 /** Owners manage their own agents, and the operator everyone's. */
 export type Manager = (PersonActor & Standing) | Exclude<Actor, PersonActor>;
@@ -113,6 +114,7 @@ function setPaused(actor: Manager, name: string, paused: boolean): Promise<void>
     if (!isOwnerOrAdmin(actor, owner)) {
       throw new Fault("forbidden", "Only the agent's owner or an admin can pause or resume it.");
     }
+    if (!paused) await requireAcknowledged(tx);
     const changes = paused
       ? { OR: [{ pausedAt: null }, { pausedWithAll: true }] }
       : { pausedAt: { not: null } };
@@ -193,13 +195,14 @@ export async function listAgents(actor: Manager): Promise<AgentSummary[]> {
     },
     orderBy: { name: "asc" },
   });
+  const restored = (await lostInterval()) !== undefined;
   return agents.map(({ name, pausedAt, pausedWithAll, ownerPerson, ownerTeam, keys }) => {
     const owner = (ownerPerson ?? ownerTeam)?.id ?? "";
     const inCharge = isOwnerOrAdmin(actor, owner);
     return {
       name,
       owner: ownerPerson?.email ?? ownerTeam?.name ?? "",
-      paused: pausedAt !== null,
+      paused: restored || pausedAt !== null,
       pausedWithAll,
       ownerDisabled: Boolean(ownerPerson?.disabledAt),
       keys: keys.map(({ id, hint, scope, createdAt, expiresAt }) => ({

@@ -1,6 +1,7 @@
 import { audited } from "@/lib/platform/audit";
 import { Fault } from "@/lib/platform/fault";
 import type { Prisma } from "@/lib/platform/generated/client";
+import { requireAcknowledged } from "./lost-interval";
 import { ownedBy, pausesAnyAgent, type Manager } from "./manage-agents";
 
 function pausableBy(actor: Manager): Prisma.AgentWhereInput {
@@ -12,6 +13,7 @@ function pausableBy(actor: Manager): Prisma.AgentWhereInput {
 /** One statement changes them all. Gives the names of those that it changed. */
 function setAllPaused(actor: Manager, paused: boolean): Promise<string[]> {
   return audited(actor, async (tx, record) => {
+    if (!paused) await requireAcknowledged(tx);
     const agents = await tx.agent.updateManyAndReturn({
       where: { ...pausableBy(actor), ...(paused ? { pausedAt: null } : { pausedWithAll: true }) },
       data: { pausedAt: paused ? new Date() : null, pausedWithAll: paused },

@@ -4,6 +4,7 @@ import { canonical } from "./json";
 import { offeredScope } from "./offer";
 import { overruling } from "./overrule";
 import { isGranted, isOpen, isWaiting } from "./proposal";
+import { restored } from "./restored";
 import { requirementsOf, routingOf } from "./routing";
 import { qualifies, satisfied } from "./seats";
 import type { Snapshot } from "./snapshot";
@@ -15,6 +16,8 @@ import { amend, become, end, type Change } from "./verdict";
  * Every read and every change commits this first, so no guarantee waits for a background job.
  */
 export function catchUp(s: Snapshot): Change | undefined {
+  // First, since a grant whose time ran out after the backup may have been used before it did.
+  if (s.restore === "unfinished") return restored(s);
   if (s.proposal.status === "executing") return lapsed(s);
   if (s.proposal.status === "unknown") return overdue(s) ? unanswered(s) : undefined;
   if (!isWaiting(s.proposal.status)) return undefined;

@@ -88,7 +88,9 @@ function pending(arrival: Arrival, draft: Draft, submission: Submission): Propos
     ...routingOf({ ...arrival, ...unanswered, todaysType: actionType }),
     expiresAt,
     generation: (arrival.latest?.generation ?? 0) + 1,
-    turnsBefore: lastTurn ? lastTurn.turn - Number(isOpen(lastTurn.status)) : 0,
+    turnsBefore: lastTurn
+      ? (lastTurn.firstUnknown ?? lastTurn.turn + Number(!isOpen(lastTurn.status))) - 1
+      : 0,
     ruleId: null,
     ruleVersion: null,
     share: null,

@@ -128,7 +128,7 @@ function itsTime({ content, now, after }: Snapshot): Refusal | undefined {
 }
 
 function effectIsFree({ lastTurn }: Snapshot): Refusal | undefined {
-  if (!lastTurn || !isOpen(lastTurn.status)) return undefined;
+  if (!lastTurn || !(isOpen(lastTurn.status) || lastTurn.firstUnknown)) return undefined;
   if (lastTurn.status === "executing" && !lastTurn.lapsed) {
     return {
       code: "effect_in_progress",

@@ -14,8 +14,10 @@ export interface Surroundings {
   rulebook: Rulebook;
   /** The rejection whose block matches it. */
   blocker: { id: string; feedback: Feedback | null } | null;
-  /** The latest execution of its effect, by any agent. Only the latest can be open. */
-  lastTurn: { turn: number; status: Status; lapsed: boolean } | null;
+  /** The latest execution of its effect, by any agent. Only a restore leaves earlier ones unknown. */
+  lastTurn: { turn: number; status: Status; lapsed: boolean; firstUnknown?: number | null } | null;
+  /** How far a restore has come that no admin has acknowledged yet. */
+  restore?: "unfinished" | "finished" | null;
   /** The agent's proposal that `afterId` names. `asProposed` is live and not narrowed. */
   after: { status: Status; asProposed: boolean } | null;
 }

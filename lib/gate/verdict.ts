@@ -39,7 +39,7 @@ export type DecisionKind =
 
 export type EventType =
   | `proposal.${"created" | "rerouted" | Status}`
-  | `execution.${"renewed" | "resent" | "unanswered" | "reconciled" | "contradicted"}`
+  | `execution.${"renewed" | "resent" | "unanswered" | "restored" | "reconciled" | "contradicted"}`
   | `incident.${"reported" | "followed_up"}`
   | "approval.recorded"
   | "redemption.refused"
@@ -115,7 +115,17 @@ export function applied(s: Snapshot, change: Change | undefined): Snapshot {
   };
 }
 
-export function paused({ agent }: Pick<Snapshot, "agent">): Refusal | undefined {
+export function paused({
+  agent,
+  restore,
+}: Pick<Snapshot, "agent" | "restore">): Refusal | undefined {
+  if (restore) {
+    return {
+      code: "agent_paused",
+      message:
+        "Every agent is paused, because Countersign was restored from a backup. Try again once an admin has acknowledged that.",
+    };
+  }
   if (!agent.paused) return undefined;
   return {
     code: "agent_paused",

@@ -1,3 +1,4 @@
+import { lostInterval } from "@/lib/agents/lost-interval";
 import type { Viewer } from "@/lib/people/standing";
 import { runtime } from "@/lib/platform/runtime";
 import { ruleAlertsFor, type RuleAlerts } from "@/lib/rules/alerts";
@@ -8,14 +9,16 @@ import { isAdmin } from "./notice";
 export interface Alerts extends RuleAlerts {
   routes?: RouteAlerts;
   failingChannels?: number;
+  restored?: boolean;
 }
 
 export async function alertsFor(viewer: Viewer): Promise<Alerts> {
-  const [rules, routes, failing] = await Promise.all([
+  const [rules, routes, failing, lost] = await Promise.all([
     ruleAlertsFor(viewer),
     routeAlertsFor(viewer),
     isAdmin(viewer) &&
       runtime().db.channel.count({ where: { enabled: true, problem: { not: null } } }),
+    lostInterval(),
   ]);
-  return { ...rules, routes, failingChannels: failing || undefined };
+  return { ...rules, routes, failingChannels: failing || undefined, restored: lost && true };
 }

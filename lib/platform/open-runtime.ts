@@ -8,7 +8,7 @@ import { withoutDrills } from "./without-drills";
 
 /** Connects this process to a migrated database. */
 export async function openRuntime(config: Config): Promise<void> {
-  const log = createLog();
+  const log = createLog(config.logLevel);
   const pool = new pg.Pool({
     connectionString: config.databaseUrl,
     connectionTimeoutMillis: 10_000,

@@ -10,6 +10,9 @@ export interface Config {
   secret: string;
   /** The private hosts, addresses and ranges that users may have Countersign call. */
   allowPrivate?: string[];
+  /** Without it there are no metrics. */
+  metricsToken?: string;
+  logLevel?: string;
   /** Only the demo sets this. It offers the accounts for sign-in with one click. */
   demo: boolean;
   /** Where `package.json`, the built pages and the migrations are. */

@@ -27,6 +27,8 @@ const mayYetBeSent = `p."endedAt" IS NULL AND (p.turn IS NULL OR p.status = 'unk
 /** Over `p`, a stored proposal or a draft. $2 is the asking agent's key. */
 const surroundings = `
   'authorityVersion', (SELECT version FROM authority),
+  'restore', (SELECT CASE WHEN "finishedAt" IS NULL THEN 'unfinished' ELSE 'finished' END
+    FROM restores WHERE "acknowledgedAt" IS NULL ORDER BY "finishedAt" NULLS FIRST LIMIT 1),
   'keyIsLive', ${keyIsLive("$2")},
   'agent', (SELECT json_build_object('name', a.name, 'paused', a."pausedAt" IS NOT NULL,
       'drill', a.drill, 'owner', COALESCE(a."ownerPersonId", a."ownerTeamId"),
@@ -42,7 +44,8 @@ const surroundings = `
   'typeId', CASE WHEN ${mayYetBeSent} THEN (SELECT t.id FROM action_types t
     WHERE t.type = p.type ORDER BY t.version DESC LIMIT 1) END,
   'lastTurn', (SELECT json_build_object('turn', e.turn, 'status', e.status,
-      'lapsed', e.deadline <= now())
+      'lapsed', e.deadline <= now(), 'firstUnknown', (SELECT min(u.turn) FROM proposals u
+        WHERE u."effectKey" = p."effectKey" AND u.status = 'unknown'))
     FROM proposals e WHERE e."effectKey" = p."effectKey" AND e.turn IS NOT NULL
     ORDER BY e.turn DESC LIMIT 1),
   'after', (SELECT json_build_object('status', a.status,

@@ -18,6 +18,9 @@ export async function noteTokenUse(token: string): Promise<boolean> {
       "This is no action token, or it has expired, or its key has been withdrawn.",
     );
   });
+  // A restore forgets which tokens were taken after the backup.
+  const restoredAt = { gte: new Date((payload.iat ?? 0) * 1000) };
+  if (await runtime().db.restore.count({ where: { restoredAt } })) return false;
   // Kept far longer than the token lasts, since another clock clears these rows away.
   const data = { key: `token ${String(payload.jti)}`, expire: later(now, hour).getTime() };
   const { count } = await runtime().db.throttle.createMany({ data, skipDuplicates: true });

@@ -9,6 +9,8 @@ import { runtime } from "@/lib/platform/runtime";
 import { keySetPath, publicKeys } from "@/lib/platform/signing-keys";
 import { noteTokenUse, tokenUsePath } from "@/lib/proposals/use-token";
 import { cibaPaths, createCiba } from "../ciba/app";
+import { metricsFor } from "../metrics";
+import { nameRoute } from "../observe";
 import { readBody } from "./body";
 import { endpoints, type Endpoint } from "./endpoints";
 import { problem } from "./problems";
@@ -25,6 +27,8 @@ export function isApiPath(url: string): boolean {
   return [
     "/api/v1/",
     "/healthz",
+    "/readyz",
+    "/metrics",
     keySetPath,
     tokenUsePath,
     ...Object.values(cibaPaths),
@@ -32,9 +36,12 @@ export function isApiPath(url: string): boolean {
   ].some((start) => url.startsWith(start));
 }
 
+const bearerOf = (c: Context<Env>): string | undefined =>
+  /^Bearer +(\S+)$/i.exec(c.env.incoming.headers.authorization ?? "")?.[1];
+
 async function answer(c: Context<Env>, endpoint: Endpoint): Promise<Response> {
   const { incoming, outgoing } = c.env;
-  const key = /^Bearer +(\S+)$/i.exec(incoming.headers.authorization ?? "")?.[1];
+  const key = bearerOf(c);
   if (!key) throw unknownKey();
   const agent = await holderOfKey(key);
   if (endpoint.needs !== "any") await requireAbility(agent, endpoint.needs);
@@ -51,7 +58,11 @@ async function answer(c: Context<Env>, endpoint: Endpoint): Promise<Response> {
 export function createApi(): Hono<Env> {
   const app = new Hono<Env>();
   for (const endpoint of endpoints) {
-    app.on(endpoint.method, `/api/v1${endpoint.path}`, (c) => answer(c, endpoint));
+    const path = `/api/v1${endpoint.path}`;
+    app.on(endpoint.method, path, (c) => {
+      nameRoute(path);
+      return answer(c, endpoint);
+    });
   }
   app.get("/api/v1/openapi.json", async (c) => {
     const { openApiDocument } = await import("./openapi");
@@ -69,6 +80,16 @@ export function createApi(): Hono<Env> {
     await runtime().pool.query("SELECT 1");
     return c.json({ status: "ok" });
   });
+  app.get("/readyz", async (c) => {
+    if (runtime().draining) return c.json({ status: "draining" }, 503);
+    return runtime()
+      .pool.query("SELECT 1")
+      .then(
+        () => c.json({ status: "ready" }),
+        () => c.json({ status: "no_database" }, 503),
+      );
+  });
+  app.get("/metrics", (c) => metricsFor(bearerOf(c)));
   app.get(`/${sdkTarball}`, async (c) => {
     const tarball = await readFile(join(runtime().config.packageRoot, "dist", sdkTarball));
     return c.body(tarball, 200, { "content-type": "application/gzip" });

@@ -2,6 +2,7 @@ import { STATUS_CODES } from "node:http";
 import { z } from "zod";
 import { redemptionRefusals } from "@/lib/gate/verdict";
 import { Fault, isFault } from "@/lib/platform/fault";
+import { failedSeeLog } from "@/lib/platform/log";
 import { runtime } from "@/lib/platform/runtime";
 import { proposalReply } from "./replies";
 
@@ -48,7 +49,7 @@ export function faultOf(error: unknown): Fault {
   runtime().log.error({ err: error }, "An API call failed");
   return isOutage(error)
     ? new Fault("unavailable", "Countersign cannot reach its database. Send the same call again.")
-    : new Fault("internal", "Countersign failed, and its log says where. Do not run the action.");
+    : new Fault("internal", `${failedSeeLog()} Do not run the action.`);
 }
 
 /** An RFC 9457 problem. */

@@ -213,6 +213,16 @@ CREATE TABLE "authority" (
     CONSTRAINT "authority_pkey" PRIMARY KEY ("id")
 );
 
+CREATE TABLE "restores" (
+    "id" UUID NOT NULL,
+    "backedUpAt" TIMESTAMPTZ(3) NOT NULL,
+    "restoredAt" TIMESTAMPTZ(3) NOT NULL,
+    "finishedAt" TIMESTAMPTZ(3),
+    "acknowledgedAt" TIMESTAMPTZ(3),
+
+    CONSTRAINT "restores_pkey" PRIMARY KEY ("id")
+);
+
 CREATE TABLE "proposals" (
     "id" UUID NOT NULL,
     "agentId" UUID NOT NULL,
@@ -427,6 +437,8 @@ CREATE INDEX "proposals_heldKey_heldUntil_idx" ON "proposals"("heldKey", "heldUn
 CREATE INDEX "proposals_actionKey_endedAt_idx" ON "proposals"("actionKey", "endedAt") WHERE (turn IS NOT NULL AND "endedAt" IS NOT NULL);
 
 CREATE INDEX "proposals_escalatesAt_idx" ON "proposals"("escalatesAt") WHERE ("escalatesAt" IS NOT NULL);
+
+CREATE INDEX "proposals_unknown_idx" ON "proposals"("effectKey", "turn") WHERE (status = 'unknown'::"Status");
 
 CREATE UNIQUE INDEX "proposals_joinKey_generation_key" ON "proposals"("joinKey", "generation");
 

@@ -1,0 +1,33 @@
+import { randomUUID } from "node:crypto";
+import { finishRestore } from "@/lib/operations/restore";
+import { runtime } from "@/lib/platform/runtime";
+import { refundAction } from "@/test/raw-agent";
+import { expect, newAccount, test } from "./fixtures";
+
+test.afterEach(() => runtime().db.restore.deleteMany());
+
+test("an admin follows the banner, and acknowledges the lost interval", async ({
+  account,
+  agent,
+  browserOf,
+}) => {
+  const backedUpAt = new Date("2020-03-01T12:00:00Z");
+  await runtime().db.restore.create({
+    data: { id: randomUUID(), backedUpAt, restoredAt: new Date() },
+  });
+  await finishRestore();
+  const propose = () => agent.call("POST", "/proposals", { action: refundAction });
+  expect((await propose()).body.code).toBe("agent_paused");
+
+  const owner = await browserOf(account);
+  await owner.getByRole("link", { name: "See what was lost" }).click();
+  await expect(owner.getByText("Only an admin can acknowledge this")).toBeVisible();
+
+  const admin = await browserOf(await newAccount(["admin"]));
+  await admin.getByRole("link", { name: "See what was lost" }).click();
+  await expect(admin.getByText("Nothing is on record from")).toContainText("2020");
+  await admin.getByRole("button", { name: "Acknowledge and resume agents" }).click();
+  await expect(admin.getByText("No restore awaits")).toBeVisible();
+  await expect(admin.getByRole("link", { name: "See what was lost" })).toBeHidden();
+  expect((await propose()).status).toBe(201);
+});
