@@ -4,6 +4,7 @@ import { Command } from "commander";
 import { isFault } from "@/lib/platform/fault";
 import manifest from "@/package.json" with { type: "json" };
 import { agentCommand } from "./commands/agent";
+import { auditCommand } from "./commands/audit";
 import { backupCommand } from "./commands/backup";
 import { demoCommand } from "./commands/demo";
 import { doctorCommand } from "./commands/doctor";
@@ -30,6 +31,7 @@ const program = new Command("countersign")
   .addCommand(signInCommand)
   .addCommand(signingKeyCommand)
   .addCommand(agentCommand)
+  .addCommand(auditCommand)
   .addCommand(ruleCommand)
   .addCommand(policyCommand);
 

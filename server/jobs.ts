@@ -1,5 +1,8 @@
 import { Logger, parseCronItems, run } from "graphile-worker";
 import { dispatchDue, dispatchesDone, removeEndedDispatches } from "@/lib/connectors/dispatch";
+import { keepSealing } from "@/lib/history/seal";
+import { verifyDaily } from "@/lib/history/verify-database";
+import { sendCheckpoints } from "@/lib/notifications/checkpoints";
 import { notify } from "@/lib/notifications/deliver";
 import { removeOldDeliveries } from "@/lib/notifications/log";
 import { remind } from "@/lib/notifications/reminders";
@@ -19,6 +22,8 @@ const jobs: Record<string, { match: string; work: () => Promise<unknown> }> = {
   dispatch: { match: eachMinute, work: dispatchDue },
   notify: { match: eachMinute, work: notify },
   remind: { match: eachMinute, work: remind },
+  send_checkpoints: { match: "41 * * * *", work: sendCheckpoints },
+  verify_log: { match: "47 * * * *", work: verifyDaily },
   remove_expired_sign_ins: { match: "17 * * * *", work: removeExpiredSignIns },
   remove_ended_dispatches: { match: "29 * * * *", work: removeEndedDispatches },
   remove_old_deliveries: { match: "23 * * * *", work: removeOldDeliveries },
@@ -82,9 +87,11 @@ export async function startJobs(): Promise<{ stop(): Promise<void> }> {
     ),
   );
   for (const [task] of named) signals.send(`job:${task}`);
+  const sealing = keepSealing();
   return {
     async stop() {
       for (const stopListening of listeners) stopListening();
+      await sealing.stop();
       await runner.stop();
       await dispatchesDone();
     },

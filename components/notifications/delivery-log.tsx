@@ -7,6 +7,7 @@ import { Time } from "../ui/time";
 import { counted } from "../ui/words";
 
 const topics: Record<LogEntry["topic"], string> = {
+  checkpoint: "Checkpoint",
   ...{
     asked: "Request",
     reminder: "Reminder",

@@ -72,6 +72,12 @@ export function PacketView({ packet, offers }: { packet: Packet; offers: OpenOff
             />
             <Provenance packet={packet} />
             <ExactAction packet={packet} />
+            <a
+              href={`/proposals/${proposal.id}/receipt`}
+              className="justify-self-start text-sm link"
+            >
+              Receipt
+            </a>
           </Section>
         </div>
       </article>

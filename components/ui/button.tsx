@@ -1,4 +1,5 @@
 import clsx from "clsx";
+import { Download } from "lucide-react";
 import Link from "next/link";
 import type { ComponentProps, ReactNode } from "react";
 
@@ -41,6 +42,15 @@ export function ButtonLink({
   ...props
 }: Look & ComponentProps<typeof Link>): ReactNode {
   return <Link className={styled({ look, small }, className)} {...props} />;
+}
+
+/** A plain link, since Next.js would fetch the file ahead of any click. */
+export function DownloadLink({ href, children }: { href: string; children: string }): ReactNode {
+  return (
+    <a href={href} className={styled({})}>
+      <Download aria-hidden /> {children}
+    </a>
+  );
 }
 
 /** A shortcut, drawn beside a button's name without becoming part of it. */

@@ -18,6 +18,7 @@ async function bodiesOf({ items, more }: Message): Promise<{ text: string; html:
   const footer = "A link only opens the page. Choose how you are told at";
   const text = [
     ...items.map((item) => [`${item.headline}.`, ...linesOf(item), item.url].join("\n")),
+    ...items.flatMap(({ verbatim }) => verbatim ?? []),
     ...(more > 0 ? [`${rest} ${url}/inbox`] : []),
     `${footer} ${url}/settings/notifications`,
   ];
@@ -29,6 +30,7 @@ async function bodiesOf({ items, more }: Message): Promise<{ text: string; html:
           >${linesOf(item).map((line) => html`<br />${line}`)}
         </p>`,
     )}
+    ${items.map(({ verbatim }) => verbatim && html`<pre>${verbatim}</pre>`)}
     ${more > 0 && html`<p>${rest} <a href="${url}/inbox">open the inbox</a></p>`}
     <p style="font-size: 13px; color: #666">
       ${footer} <a href="${url}/settings/notifications">Countersign's settings</a>.

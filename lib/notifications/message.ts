@@ -13,6 +13,8 @@ export interface Item {
   deadline?: Date;
   /** How the request was answered. */
   answer?: string;
+  /** Lines that must arrive exactly as they are. */
+  verbatim?: string;
 }
 
 export interface Message {
@@ -124,11 +126,18 @@ async function aboutInstallation({ topic, data }: Delivery): Promise<Item> {
     ruleId = null,
     name = "",
     why = "",
+    checkpoint,
   } = data as Partial<Record<string, string>>;
   if (topic === "test")
     return {
       headline: "This is a test from Countersign, and it arrived",
       url: `${url}/settings/notifications`,
+    };
+  if (topic === "checkpoint")
+    return {
+      headline: "Keep this checkpoint of the audit log: it exposes any later rewrite",
+      url: `${url}/history/proof`,
+      verbatim: checkpoint,
     };
   if (topic === "rule")
     return { headline: `The rule ${tamed(name)} needs you: ${why}`, url: `${url}/rules` };

@@ -7,7 +7,8 @@ import { enqueue } from "./enqueue";
 
 export type ProposalTopic = "asked" | "reminder" | "stuck" | "unknown" | "incident";
 /** `event` is for webhooks alone, and `update` for Slack. */
-export type Topic = ProposalTopic | "rule" | "operator" | "passkey" | "test" | "event" | "update";
+export type Topic =
+  ProposalTopic | "rule" | "operator" | "passkey" | "checkpoint" | "test" | "event" | "update";
 
 export const subjectFields = {
   ...{ id: true, agentId: true, type: true, environment: true, status: true, deadline: true },

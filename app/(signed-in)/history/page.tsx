@@ -8,6 +8,7 @@ import { ButtonLink } from "@/components/ui/button";
 import { Empty } from "@/components/ui/empty";
 import { Page } from "@/components/ui/page";
 import { listHistory } from "@/lib/history/list-history";
+import { maySeeProof } from "@/lib/history/proof-status";
 
 export const metadata: Metadata = { title: "History" };
 
@@ -20,6 +21,11 @@ export default async function HistoryPage(): Promise<ReactNode> {
     : "The proposals that were routed to you or made by your agents";
   return (
     <Page title="History" lead={`${scope}: who decided, and how each ended.`}>
+      {maySeeProof(viewer) && (
+        <ButtonLink href="/history/proof" className="justify-self-start">
+          Proof of the log
+        </ButtonLink>
+      )}
       {rows.length > 0 ? (
         <HistoryTable rows={rows} />
       ) : (

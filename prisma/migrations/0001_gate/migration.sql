@@ -386,6 +386,28 @@ CREATE TABLE "signing_keys" (
     CONSTRAINT "signing_keys_pkey" PRIMARY KEY ("id")
 );
 
+CREATE TABLE "leaves" (
+    "position" BIGINT NOT NULL,
+    "eventId" BIGINT NOT NULL,
+    "hashes" BYTEA NOT NULL,
+
+    CONSTRAINT "leaves_pkey" PRIMARY KEY ("position")
+);
+
+CREATE TABLE "log_head" (
+    "id" BOOLEAN NOT NULL DEFAULT true,
+    "publicKey" TEXT NOT NULL,
+    "privateKey" TEXT NOT NULL,
+    "checkpoint" TEXT NOT NULL,
+    "signedAt" TIMESTAMPTZ(3) NOT NULL,
+    "settledId" BIGINT NOT NULL DEFAULT 0,
+    "verifiedAt" TIMESTAMPTZ(3),
+    "verified" BIGINT,
+    "problem" TEXT,
+
+    CONSTRAINT "log_head_pkey" PRIMARY KEY ("id")
+);
+
 CREATE UNIQUE INDEX "people_email_key" ON "people"("email");
 
 CREATE UNIQUE INDEX "teams_name_key" ON "teams"("name");
@@ -465,6 +487,8 @@ CREATE INDEX "deliveries_message_idx" ON "deliveries"("message") WHERE (message 
 CREATE UNIQUE INDEX "deliveries_channelId_recipient_key_key" ON "deliveries"("channelId", "recipient", "key");
 
 CREATE UNIQUE INDEX "connector_versions_type_environment_key" ON "connector_versions"("type", "environment") WHERE ("inForce");
+
+CREATE UNIQUE INDEX "leaves_eventId_key" ON "leaves"("eventId");
 
 ALTER TABLE "memberships" ADD CONSTRAINT "memberships_personId_fkey" FOREIGN KEY ("personId") REFERENCES "people"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
@@ -606,3 +630,6 @@ CREATE TRIGGER append_only
   FOR EACH STATEMENT EXECUTE FUNCTION refuse_rewrite();
 CREATE TRIGGER raises_authority BEFORE INSERT OR UPDATE ON "connector_versions"
   FOR EACH STATEMENT EXECUTE FUNCTION raise_authority();
+
+CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON "leaves"
+  FOR EACH STATEMENT EXECUTE FUNCTION refuse_rewrite();
