@@ -131,7 +131,7 @@ test("every packet of the demo fits a phone, and axe finds nothing in light or d
     await page.goto(await demo.printed(/http:\/\/localhost:\d+/));
     await button(page, /^Demo reviewer/).click();
     const rows = page.getByRole("region", { name: "Inbox" }).getByRole("link");
-    await expect(rows).toHaveCount(12);
+    await expect(rows).toHaveCount(13);
     const links = await rows.evaluateAll((all) => all.map(({ href }) => href));
     await page.setViewportSize({ width: 375, height: 800 });
     let everything = "";

@@ -1,4 +1,6 @@
-import { Logger, parseCronItems, run } from "graphile-worker";
+import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import { Logger, parseCronItems, run, type Runner } from "graphile-worker";
 import { dispatchDue, dispatchesDone, removeEndedDispatches } from "@/lib/connectors/dispatch";
 import { keepSealing } from "@/lib/history/seal";
 import { verifyDaily } from "@/lib/history/verify-database";
@@ -43,14 +45,17 @@ function coalesced(work: () => Promise<unknown>): () => void {
   };
 }
 
-export async function startJobs(): Promise<{ stop(): Promise<void> }> {
-  const { pool, log, signals } = runtime();
-  const named = Object.entries(jobs);
-  const runner = await run({
+const named = Object.entries(jobs);
+
+function startRunner(): Promise<Runner> {
+  const { pool, log } = runtime();
+  return run({
     pgPool: pool,
     // Each channel that hangs can hold a worker until its timeout.
     concurrency: 10,
     noHandleSignals: true,
+    // Unbatched, a job that ends while the database is away leaves a rejection that ends the process.
+    preset: { worker: { completeJobBatchDelay: 0, failJobBatchDelay: 0 } },
     taskList: Object.fromEntries(
       named.map(([task, { work }]) => [
         task,
@@ -76,6 +81,12 @@ export async function startJobs(): Promise<{ stop(): Promise<void> }> {
         log.error({ job: taskIdentifier, err: meta?.error }, "A job failed");
     }),
   });
+}
+
+export async function startJobs(): Promise<{ stop(): Promise<void> }> {
+  const { log, signals } = runtime();
+  const stopping = new AbortController();
+  let runner = await startRunner();
   const listeners = named.map(([task]) =>
     signals.on(
       `job:${task}`,
@@ -86,13 +97,27 @@ export async function startJobs(): Promise<{ stop(): Promise<void> }> {
       ),
     ),
   );
-  for (const [task] of named) signals.send(`job:${task}`);
-  const sealing = keepSealing();
+
+  /** A runner that loses the database stops for good, so another takes its place. */
+  async function keepRunning(): Promise<void> {
+    const stopped = once(stopping.signal, "abort");
+    for (;;) {
+      for (const [task] of named) signals.send(`job:${task}`);
+      await Promise.race([runner.promise.catch(() => undefined), stopped]);
+      await runner.stop().catch(() => undefined);
+      for (const last = runner; runner === last;) {
+        if (!(await sleep(1000, true, stopping).catch(() => false))) return;
+        runner = await startRunner().catch(() => last);
+      }
+    }
+  }
+
+  const [running, sealing] = [keepRunning(), keepSealing()];
   return {
     async stop() {
       for (const stopListening of listeners) stopListening();
-      await sealing.stop();
-      await runner.stop();
+      stopping.abort();
+      await Promise.all([running, sealing.stop()]);
       await dispatchesDone();
     },
   };

@@ -97,8 +97,13 @@ test("an executor killed after the shop acted: unknown, and no second effect", a
   agent,
   reviewer,
   shop,
-  refund,
+  countersign,
 }) => {
+  // It has no look-up, so nothing settles the outcome.
+  const refund = countersign.guard("billing.refund", {
+    target: () => action.target,
+    run: (params) => shop.refund(params),
+  });
   const proposal = await agent.propose({ key: "ticket", action });
   await reviewer.approve(proposal);
   const executor = spawn(process.execPath, ["--import", "tsx", "test/drill-executor.ts"], {
