@@ -11,6 +11,8 @@ import { inspect } from "@/cli/database/migrate";
 import { packageRoot } from "@/cli/package-root";
 import { pauseAgent, resumeAgent } from "@/lib/agents/manage-agents";
 import { resumeAll } from "@/lib/agents/pause-all";
+import { sealEvents } from "@/lib/history/seal";
+import { verifyDatabase } from "@/lib/history/verify-database";
 import { acknowledgeRestore, finishRestore } from "@/lib/operations/restore";
 import { passwordLink } from "@/lib/people/links";
 import { operator } from "@/lib/platform/audit";
@@ -80,6 +82,7 @@ test("backup, wipe, restore: the same history, and no grant usable twice", async
   ];
   for (const one of [executing, done]) await agent.redeem(one);
   await agent.report(done);
+  await sealEvents();
   const before = await history();
   await server.backUp();
   expect((await stat(server.file)).mode & 0o777).toBe(0o600);
@@ -102,6 +105,7 @@ test("backup, wipe, restore: the same history, and no grant usable twice", async
     expect(resent.body.detail).toContain("may not be sent again");
   }
   expect((await agent.redeem(await approved(forOrder("4")))).status).toBeLessThan(300);
+  expect((await verifyDatabase()).entries).toBe((await history()).length);
   await expect(sql("DELETE FROM events")).rejects.toThrow("append-only");
 });
 

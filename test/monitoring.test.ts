@@ -1,5 +1,6 @@
 import { readdir } from "node:fs/promises";
 import { expect, onTestFinished, vi } from "vitest";
+import { sealEvents } from "@/lib/history/seal";
 import { runtime } from "@/lib/platform/runtime";
 import { signingKeys } from "@/lib/platform/signing-keys";
 import { startJobs } from "@/server/jobs";
@@ -19,6 +20,7 @@ const doctor = (settings = {}) => {
 
 test("the doctor passes a sound installation, and names each fault of another", async () => {
   await signingKeys();
+  await sealEvents();
   await (await startJobs()).stop();
   await sql("DELETE FROM graphile_worker._private_jobs");
   expect(await doctor()).toMatchObject({ code: 0, stdout: expect.stringMatching(/ok +jobs/) });
@@ -30,6 +32,7 @@ test("the doctor passes a sound installation, and names each fault of another", 
   const { code, stdout } = await doctor({ COUNTERSIGN_SECRET: "x".repeat(32) });
   expect(code).toBe(1);
   expect(stdout).toMatch(/fault +secret .*signing-key withdraw/);
+  expect(stdout).toMatch(/fault +secret .*audit new-key/);
   expect(stdout).toMatch(/fault +jobs +The job notify has waited/);
   expect(stdout).toMatch(/fault +channels +The slack channel/);
 });

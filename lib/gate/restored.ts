@@ -27,5 +27,9 @@ export function restored(s: Snapshot): Change | undefined {
   if (status !== "executing" && !isGranted(status)) return undefined;
   const used = { turn: turn ?? (s.lastTurn?.turn ?? 0) + 1, redeemedAt: redeemedAt ?? s.now };
   // A restore is no fault of the rule that granted it.
-  return { ...become(s, "unknown", { ...spent, ...used }), data: { code }, strike: undefined };
+  return {
+    ...become(s, "unknown", { ...spent, ...used }),
+    data: { code, unused: !redeemedAt },
+    strike: undefined,
+  };
 }

@@ -17,6 +17,8 @@ async function secret(): Promise<Finding[]> {
       'enter it again under Settings, Connectors' FROM connector_versions WHERE credential <> ''
     UNION ALL SELECT 'single sign-on client secret', "sealedSecret", 'The single sign-on client secret',
       'enter it again under Settings, Sign-in' FROM sign_on
+    UNION ALL SELECT 'log key', "privateKey", 'The audit log''s key',
+      'run \`countersign audit new-key\`' FROM log_head
     UNION ALL SELECT 'signing key', "privateKey", 'The signing key ' || id,
       'run \`countersign signing-key withdraw ' || id || '\`' FROM signing_keys`);
   const faults = rows.flatMap(({ purpose, sealed, what, remedy }) => {

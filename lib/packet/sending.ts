@@ -41,6 +41,8 @@ export async function connectionOf(s: Snapshot, type: Definition): Promise<Conne
 
 /** What an execution is known by at its destination. */
 export interface Sends {
+  /** The grant was unused in a backup that was restored, so `times` has only that restore. */
+  lost: boolean;
   idempotencyKey: string;
   /** When each send was let through, the first one first. */
   times: string[];
@@ -53,7 +55,11 @@ export async function sendsOf({ id, redeemedAt }: Proposal): Promise<Sends | und
     select: { at: true },
     orderBy: { id: "asc" },
   });
+  const restores = await runtime().db.event.count({
+    where: { proposalId: id, type: "proposal.unknown", data: { path: ["unused"], equals: true } },
+  });
   return {
+    lost: restores > 0,
     idempotencyKey: idempotencyKeyOf(id),
     times: [redeemedAt, ...again.map(({ at }) => at)].map((at) => at.toISOString()),
   };
