@@ -17,11 +17,13 @@ import { updatePerson } from "@/lib/people/manage-people";
 import { addPasskey, beginPasskey } from "@/lib/people/passkeys";
 import { signInWithPassword } from "@/lib/people/sessions";
 import { operator } from "@/lib/platform/audit";
+import { closeRuntime, openRuntime } from "@/lib/platform/open-runtime";
 import { parse } from "@/lib/platform/parse";
 import { runtime } from "@/lib/platform/runtime";
 import { decideWithProof, steppedInput } from "@/lib/proposals/step-up";
 import { newAuthenticator } from "./authenticator";
 import { describeType, newPerson, sql, writeRoute } from "./fixtures";
+import { countersign, scratchFolder } from "./launcher-process";
 import { refundOf, test as base } from "./notification-fixtures";
 
 const filler = `INSERT INTO events (type, "actorKind", data)
@@ -180,6 +182,25 @@ test("another secret stops sealing until there is a new key", async ({ done: _, 
   expect((await proofStatus(admin)).stopped).toContain("audit new-key");
   const key = await replaceLogKey(operator);
   expect((await verifyDatabase({ key, earlier })).entries).toBeGreaterThan(earlier.size);
+});
+
+test("a restored log goes on from its backup", async ({ done: _, gate }) => {
+  const [{ config }, file] = [runtime(), join(await scratchFolder(), "backup")];
+  const run = (...args) =>
+    countersign(args, { DATABASE_URL: gate.databaseUrl, COUNTERSIGN_SECRET: config.secret });
+  const [earlier, { publicKey: key }] = [await latest(), await sealEvents()];
+  await sql(filler, 3);
+  expect(await run("backup", file)).toMatchObject({ code: 0 });
+  await sql(filler, 1);
+  const lost = await latest();
+  await gate.restart(async () => {
+    await closeRuntime();
+    await run("restore", file, "--overwrite").finally(() => openRuntime(config));
+  });
+  await sql(filler, 5);
+
+  expect((await verifyDatabase({ key, earlier })).entries).toBe(await runtime().db.event.count());
+  await expect(verifyDatabase({ earlier: lost })).rejects.toThrow("rewritten");
 });
 
 test("an event that commits after later ones is still sealed", async ({ done: _ }) => {

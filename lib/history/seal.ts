@@ -93,15 +93,15 @@ export async function sealEvents(): Promise<LogHead> {
 export function keepSealing(): { stop(): Promise<void> } {
   const stopping = new AbortController();
   async function run(): Promise<void> {
-    while (!stopping.signal.aborted) {
-      const pause = await sealEvents().then(
+    let pause = paceMilliseconds;
+    while (await sleep(pause, true, stopping).catch(() => false)) {
+      pause = await sealEvents().then(
         () => paceMilliseconds,
         (err: unknown) => {
           runtime().log.error({ err }, "Could not seal events. History → Proof says why");
           return restMilliseconds;
         },
       );
-      await sleep(pause, undefined, stopping).catch(() => undefined);
     }
   }
   const running = run();
