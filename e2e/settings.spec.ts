@@ -150,7 +150,7 @@ test("an auditor reads the people, and a reviewer is shown none", async ({
   await reviewer.goto("/settings/people");
   await expect(reviewer.getByText("People are managed by admins")).toBeVisible();
   await expect(reviewer.getByRole("navigation", { name: "Settings" }).getByRole("link")).toHaveText(
-    ["Account", "Notifications", "Routes"],
+    ["Account", "Notifications", "Routes", "Connectors", "Drill"],
   );
   expect(await reviewer.content()).not.toContain(auditor.email);
 });
