@@ -3,8 +3,8 @@ import { finishRestore } from "@/lib/operations/restore";
 import { findViewer } from "@/lib/people/standing";
 import { decide } from "@/lib/proposals/decide";
 import { runtime } from "@/lib/platform/runtime";
-import { refundAction } from "@/test/raw-agent";
-import { expect, newAccount, test } from "./fixtures";
+
+import { anAction, expect, newAccount, test, unique } from "./fixtures";
 
 test.afterEach(() => runtime().db.restore.deleteMany());
 
@@ -13,7 +13,7 @@ test("an admin follows the banner, and acknowledges the lost interval", async ({
   agent,
   browserOf,
 }) => {
-  const action = { ...refundAction, target: { type: "order", id: randomUUID() } };
+  const action = anAction({ amount: "25.00" }, unique("restored"));
   const grant = await agent.propose({ action });
   const { id, digest } = grant;
   await decide(await findViewer({ email: account.email }), { id, digest, kind: "approve" });

@@ -117,9 +117,12 @@ test("nginx passes a proposal of 4 MiB, and leaves a larger one for the API to e
   const accepted = await api("/proposals", largest);
   expect(accepted.status()).toBe(201);
   expect((await accepted.json()).action).toMatchObject(JSON.parse(largest).action);
-  const refused = await api("/proposals", sized(4 * 2 ** 20 + 1));
-  expect([refused.status(), (await refused.json()).detail]).toEqual([
-    413,
-    expect.stringContaining("4 MiB"),
-  ]);
+  // The refusal races the upload, so once would often pass by luck.
+  for (let round = 0; round < 20; round++) {
+    const refused = await api("/proposals", sized(4 * 2 ** 20 + 1));
+    expect([refused.status(), (await refused.json()).detail]).toEqual([
+      413,
+      expect.stringContaining("4 MiB"),
+    ]);
+  }
 });

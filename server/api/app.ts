@@ -11,7 +11,7 @@ import { noteTokenUse, tokenUsePath } from "@/lib/proposals/use-token";
 import { cibaPaths, createCiba } from "../ciba/app";
 import { metricsFor } from "../metrics";
 import { nameRoute } from "../observe";
-import { readBody } from "./body";
+import { discardRest, readBody } from "./body";
 import { endpoints, type Endpoint } from "./endpoints";
 import { problem } from "./problems";
 import { tokenUse, waitQuery } from "./requests";
@@ -97,6 +97,9 @@ export function createApi(): Hono<Env> {
   app.notFound(() =>
     problem(new Fault("not_found", "There is no such call. See /api/v1/openapi.json.")),
   );
-  app.onError(problem);
+  app.onError(async (error, c) => {
+    await discardRest(c.env.incoming);
+    return problem(error);
+  });
   return app;
 }

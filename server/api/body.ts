@@ -1,5 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import type { IncomingMessage } from "node:http";
+import { finished } from "node:stream/promises";
 import { isObject } from "@/lib/gate/json";
 import { Fault } from "@/lib/platform/fault";
 import {
@@ -29,6 +30,12 @@ export async function readBytes(request: IncomingMessage, limit = largestBody): 
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);
+}
+
+/** A proxy that is still sending when a refusal closes the connection reports a 502 in its place. */
+export async function discardRest(request: IncomingMessage): Promise<void> {
+  if (request.complete) return;
+  await finished(request.resume(), { signal: AbortSignal.timeout(1000) }).catch(() => undefined);
 }
 
 export async function readBody(request: IncomingMessage): Promise<unknown> {
