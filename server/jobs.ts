@@ -2,7 +2,6 @@ import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Logger, parseCronItems, run, type Runner } from "graphile-worker";
 import { dispatchDue, dispatchesDone, removeEndedDispatches } from "@/lib/connectors/dispatch";
-import { keepSealing } from "@/lib/history/seal";
 import { verifyDaily } from "@/lib/history/verify-database";
 import { sendCheckpoints } from "@/lib/notifications/checkpoints";
 import { notify } from "@/lib/notifications/deliver";
@@ -11,6 +10,7 @@ import { remind } from "@/lib/notifications/reminders";
 import { removeExpiredSignIns } from "@/lib/people/sessions";
 import { runtime } from "@/lib/platform/runtime";
 import { catchUpOverdue } from "@/lib/proposals/catch-up-overdue";
+import { followEvents } from "./follow-events";
 
 const eachMinute = "* * * * *";
 
@@ -112,12 +112,12 @@ export async function startJobs(): Promise<{ stop(): Promise<void> }> {
     }
   }
 
-  const [running, sealing] = [keepRunning(), keepSealing()];
+  const [running, following] = [keepRunning(), followEvents()];
   return {
     async stop() {
       for (const stopListening of listeners) stopListening();
       stopping.abort();
-      await Promise.all([running, sealing.stop()]);
+      await Promise.all([running, following.stop()]);
       await dispatchesDone();
     },
   };

@@ -65,7 +65,7 @@ export function decide(
     change: {
       ...change,
       proposal: change.proposal && { ...change.proposal, ...hold },
-      data: { ...change.data, decision: kind },
+      data: { ...change.data, decision: kind, ...(reasons.length > 0 && { reasons }) },
       decision: { kind, reasons },
       content: {
         ...change.content,

@@ -29,6 +29,8 @@ export interface Snapshot extends Surroundings {
     Partial<
       Pick<Content, "offer" | "executed" | "state" | "feedback" | "outcome" | "contradiction">
     >;
+  /** Its content is gone, and `content` only stands in for it. */
+  erased?: boolean;
   /** Those of its approvers who are not disabled, and still have any passkey that they used. */
   approvers: Standing[];
   /** Its type as described today, which may have other tags than the version that it is shown under. */

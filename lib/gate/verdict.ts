@@ -44,7 +44,7 @@ export type EventType =
   | "approval.recorded"
   | "redemption.refused"
   | "revocation.too_late"
-  | "content.opened"
+  | `content.${"opened" | "erased"}`
   | "run.state_kept"
   | "block.lifted";
 

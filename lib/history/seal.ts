@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { databaseTime, type Transaction } from "@/lib/platform/audit";
 import { Fault } from "@/lib/platform/fault";
 import type { LogHead } from "@/lib/platform/generated/client";
@@ -7,32 +6,10 @@ import { isSignedBy, readCheckpoint, signCheckpoint, verifierKey } from "./check
 import { hashOf, type LoggedEvent } from "./formats";
 import { lockHead, privateKeyOf } from "./head";
 import { append, peaksOf, rootOf } from "./merkle";
+import { newestEventId, writersFinish } from "./settled";
 import { loadSubtrees, loggedEvent } from "./stored-tree";
 
 const atOnce = 1000;
-const [paceMilliseconds, restMilliseconds] = [2000, 30_000];
-
-/**
- * Whether all who are writing events now finish shortly. A writer locks the table before it takes
- * an id, so no id given out so far can then still appear. Transaction ids could not say that: one
- * is assigned only after the event's id, and means nothing once a dump is restored elsewhere.
- */
-async function writersFinish(): Promise<boolean> {
-  let writers: string[] | null = null;
-  for (const pause of [0, 5, 20, 100]) {
-    await sleep(pause);
-    const { rows }: { rows: { id: string }[] } = await runtime().pool.query(
-      `SELECT virtualtransaction AS id FROM pg_locks
-       WHERE relation = 'events'::regclass AND mode = 'RowExclusiveLock'
-         AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
-         AND ($1::text[] IS NULL OR virtualtransaction = ANY($1))`,
-      [writers],
-    );
-    if (rows.length === 0) return true;
-    writers = rows.map(({ id }) => id);
-  }
-  return false;
-}
 
 /** Gives the events their leaves, and returns the new checkpoint. */
 async function extend(tx: Transaction, head: LogHead, events: LoggedEvent[]): Promise<string> {
@@ -61,7 +38,7 @@ async function extend(tx: Transaction, head: LogHead, events: LoggedEvent[]): Pr
 /** Seals every event that has committed. One that commits late takes a later leaf. */
 export async function sealEvents(): Promise<LogHead> {
   const { db } = runtime();
-  const newest = (await db.event.aggregate({ _max: { id: true } }))._max.id ?? 0n;
+  const newest = await newestEventId();
   const current = await db.logHead.findFirst();
   if (current && current.settledId >= newest) return current;
   const settles = await writersFinish();
@@ -87,28 +64,4 @@ export async function sealEvents(): Promise<LogHead> {
     const head = await db.$transaction(sealSome, { maxWait: 10_000, timeout: 60_000 });
     if (reached === newest || runtime().draining) return head;
   }
-}
-
-/** A timer and not a queued job, so that an idle installation reads two rows and writes none. */
-export function keepSealing(): { stop(): Promise<void> } {
-  const stopping = new AbortController();
-  async function run(): Promise<void> {
-    let pause = paceMilliseconds;
-    while (await sleep(pause, true, stopping).catch(() => false)) {
-      pause = await sealEvents().then(
-        () => paceMilliseconds,
-        (err: unknown) => {
-          runtime().log.error({ err }, "Could not seal events. History → Proof says why");
-          return restMilliseconds;
-        },
-      );
-    }
-  }
-  const running = run();
-  return {
-    stop() {
-      stopping.abort();
-      return running;
-    },
-  };
 }

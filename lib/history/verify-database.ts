@@ -13,8 +13,10 @@ const disagreements = [
   `SELECT format('Event %s was slipped in among sealed events.', id) AS problem FROM events
    WHERE id <= (SELECT "settledId" FROM log_head)
      AND NOT EXISTS (SELECT FROM leaves WHERE "eventId" = id) ORDER BY id LIMIT 1`,
-  `WITH recorded AS (SELECT "proposalId", at, "personId", kind, "contentHash" FROM decisions),
-   logged AS (SELECT "proposalId", at, "actorId", data ->> 'decision', data #>> '{content,decision}'
+  `WITH recorded AS (SELECT "proposalId", at, "personId", kind, "contentHash", to_jsonb(reasons)
+     FROM decisions),
+   logged AS (SELECT "proposalId", at, "actorId", data ->> 'decision', data #>> '{content,decision}',
+       COALESCE(data -> 'reasons', '[]')
      FROM events WHERE "proposalId" IS NOT NULL AND data ? 'decision')
    SELECT format('The decision records of proposal %s disagree with the log.', "proposalId") AS problem
    FROM ((TABLE recorded EXCEPT ALL TABLE logged) UNION ALL (TABLE logged EXCEPT ALL TABLE recorded)) odd

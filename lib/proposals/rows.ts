@@ -1,6 +1,7 @@
 import type { Mode } from "@/lib/gate/action";
 import { addressesOf, type Standing } from "@/lib/gate/authority";
 import { idempotencyKeyOf } from "@/lib/gate/connector";
+import { erasedSentence } from "@/lib/gate/erased";
 import type { Proposal, Status } from "@/lib/gate/proposal";
 import { seated, type Requirement } from "@/lib/gate/seats";
 import { ownedBy } from "@/lib/agents/manage-agents";
@@ -114,7 +115,7 @@ export async function findRows(
     }) => ({
       ...row,
       ...rules.get(row.id),
-      sentence: sentences.get(row.id) ?? "",
+      sentence: sentences.get(row.id) ?? erasedSentence(row),
       agent: agent.name,
       agentPaused: agent.pausedAt !== null,
       createdAt: createdAt.toISOString(),

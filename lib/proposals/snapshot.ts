@@ -1,6 +1,7 @@
 import { actionTypeOf } from "@/lib/action-types/versions";
 import { isLive, keyIsLive } from "@/lib/agents/keys";
 import type { Standing } from "@/lib/gate/authority";
+import { orErased } from "@/lib/gate/erased";
 import type { Draft, Proposal } from "@/lib/gate/proposal";
 import { rulebookOf, type Rulebook } from "@/lib/gate/rulebook";
 import type { Arrival, Snapshot } from "@/lib/gate/snapshot";
@@ -112,7 +113,7 @@ export async function loadSnapshot(
   actor: Actor,
   id: string,
 ): Promise<(Snapshot & Caller) | undefined> {
-  type Own = Pick<Snapshot, "now" | "content">;
+  type Own = { now: Date; content: Partial<Snapshot["content"]> | null };
   type Row = Proposal &
     Own & {
       around: Omit<Snapshot, keyof Own | "proposal" | "actionType" | "todaysType" | "rulebook"> &
@@ -131,7 +132,8 @@ export async function loadSnapshot(
   const todaysType = around.typeId
     ? await actionTypeOf({ ...proposal, typeId: around.typeId })
     : actionType;
-  return { ...around, now, content, proposal, actionType, todaysType, rulebook };
+  const kept = orErased(proposal, content);
+  return { ...around, ...kept, now, proposal, actionType, todaysType, rulebook };
 }
 
 export async function loadArrival(

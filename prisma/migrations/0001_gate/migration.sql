@@ -408,6 +408,45 @@ CREATE TABLE "log_head" (
     CONSTRAINT "log_head_pkey" PRIMARY KEY ("id")
 );
 
+CREATE TABLE "summaries" (
+    "id" UUID NOT NULL,
+    "agentId" UUID NOT NULL,
+    "type" TEXT NOT NULL,
+    "environment" TEXT NOT NULL,
+    "audience" UUID[],
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+    "endedAt" TIMESTAMPTZ(3),
+    "terms" TEXT[],
+
+    CONSTRAINT "summaries_pkey" PRIMARY KEY ("id")
+);
+
+CREATE TABLE "summarised" (
+    "id" BOOLEAN NOT NULL DEFAULT true,
+    "eventId" BIGINT NOT NULL DEFAULT 0,
+
+    CONSTRAINT "summarised_pkey" PRIMARY KEY ("id")
+);
+
+CREATE TABLE "retentions" (
+    "type" TEXT NOT NULL,
+    "content" INTEGER,
+    "evidence" INTEGER,
+    "state" INTEGER NOT NULL,
+
+    CONSTRAINT "retentions_pkey" PRIMARY KEY ("type")
+);
+
+CREATE TABLE "holds" (
+    "id" UUID NOT NULL,
+    "subject" JSONB NOT NULL,
+    "reason" TEXT NOT NULL,
+    "personId" UUID NOT NULL,
+    "placedAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "holds_pkey" PRIMARY KEY ("id")
+);
+
 CREATE UNIQUE INDEX "people_email_key" ON "people"("email");
 
 CREATE UNIQUE INDEX "teams_name_key" ON "teams"("name");
@@ -490,6 +529,10 @@ CREATE UNIQUE INDEX "connector_versions_type_environment_key" ON "connector_vers
 
 CREATE UNIQUE INDEX "leaves_eventId_key" ON "leaves"("eventId");
 
+CREATE INDEX "summaries_createdAt_id_idx" ON "summaries"("createdAt", "id");
+
+CREATE INDEX "summaries_terms_idx" ON "summaries" USING GIN ("terms");
+
 ALTER TABLE "memberships" ADD CONSTRAINT "memberships_personId_fkey" FOREIGN KEY ("personId") REFERENCES "people"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
 ALTER TABLE "memberships" ADD CONSTRAINT "memberships_teamId_fkey" FOREIGN KEY ("teamId") REFERENCES "teams"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
@@ -550,6 +593,7 @@ CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON "rule_versions
   FOR EACH STATEMENT EXECUTE FUNCTION refuse_rewrite();
 
 INSERT INTO "authority" DEFAULT VALUES;
+INSERT INTO "summarised" DEFAULT VALUES;
 
 -- It fires before the statement, so changes of authority take one lock first and cannot deadlock.
 CREATE FUNCTION raise_authority() RETURNS trigger LANGUAGE plpgsql AS $$

@@ -1,0 +1,29 @@
+import type { Proposal } from "./proposal";
+import type { Snapshot } from "./snapshot";
+
+export const erasedSentence = ({ type }: Pick<Proposal, "type">): string =>
+  `${type} (content erased)`;
+
+/** What stands in for a request that is gone. Only an ended proposal loses it, so nothing runs on this. */
+export function orErased(
+  proposal: Proposal,
+  stored: Partial<Snapshot["content"]> | null,
+): Pick<Snapshot, "content" | "erased"> {
+  const { request, sentence } = stored ?? {};
+  if (request && sentence !== undefined)
+    return { content: { ...stored, request, sentence }, erased: false };
+  if (!proposal.endedAt) throw new Error(`The open proposal ${proposal.id} has lost its content.`);
+  const { type, environment, status, redeemedAt } = proposal;
+  const message = `This proposal ended as ${status}, and nothing ran. Its content has since been erased.`;
+  return {
+    erased: true,
+    content: {
+      ...stored,
+      request: { action: { type, environment, params: {} }, facts: {}, modes: [] },
+      sentence: erasedSentence(proposal),
+      ...(redeemedAt
+        ? { outcome: { resultOmitted: "Its content has been erased." } }
+        : { feedback: { code: "erased", reasons: [], message } }),
+    },
+  };
+}

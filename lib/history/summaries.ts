@@ -1,0 +1,86 @@
+import type { Request } from "@/lib/gate/content";
+import { drillType } from "@/lib/gate/drill";
+import type { Transaction } from "@/lib/platform/audit";
+import { runtime } from "@/lib/platform/runtime";
+import { newestEventId, writersFinish } from "./settled";
+import { termsOf, type Story } from "./terms";
+
+const eventsAtOnce = 1000;
+/** A larger request is read when its turn comes, so that a batch is never large. */
+const smallBytes = 16_384;
+
+type Row = Omit<Story, "request" | "sentence"> &
+  Record<"request" | "sentence", string | null> & { id: string };
+
+const storiesQuery = `
+  SELECT p.id, p."agentId", p.type, p.environment, p.status::text, p.incident::text,
+    to_json(p.audience) AS audience, c.*,
+    (SELECT COALESCE(json_agg(e), '[]') FROM (
+      SELECT DISTINCT type, "actorKind", "actorId", data - 'content' AS data
+      FROM events WHERE "proposalId" = p.id) e) AS happenings
+  FROM proposals p, LATERAL (
+    SELECT COALESCE(json_agg(name), '[]') AS kept,
+      max(body) FILTER (WHERE name = 'request' AND octet_length(body) <= ${smallBytes}) AS request,
+      (array_agg(body ORDER BY version DESC) FILTER (WHERE name = 'sentence'))[1] AS sentence
+    FROM contents WHERE "proposalId" = p.id) c
+  WHERE p.id = ANY ($1::uuid[]) AND p.type <> '${drillType.type}'`;
+
+const storeQuery = `
+  INSERT INTO summaries (id, "agentId", type, environment, audience, "createdAt", "endedAt", terms)
+  SELECT id, "agentId", type, environment, audience, "createdAt", "endedAt", terms
+  FROM json_to_recordset($1::json) AS made (id uuid, terms text[]) JOIN proposals USING (id)
+  ON CONFLICT (id) DO UPDATE
+    SET (audience, "endedAt", terms) = (excluded.audience, excluded."endedAt", excluded.terms)
+    WHERE (summaries."endedAt", summaries.terms) IS DISTINCT FROM (excluded."endedAt", excluded.terms)`;
+
+async function storyOf(tx: Transaction, row: Row): Promise<Story> {
+  const where = { proposalId: row.id, name: "request" };
+  const request =
+    row.request ??
+    (row.kept.includes("request") ? (await tx.content.findFirst({ where }))?.body : undefined);
+  return {
+    ...row,
+    request: request === undefined ? undefined : (JSON.parse(request) as Request),
+    sentence: row.sentence === null ? undefined : (JSON.parse(row.sentence) as string),
+  };
+}
+
+/** Whoever writes summaries takes turns, so that none is written from what has since been erased. */
+export async function lockSummaries(tx: Transaction): Promise<void> {
+  await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended('summaries', 0))`;
+}
+
+/** The caller holds the lock. */
+export async function summarise(tx: Transaction, ids: string[]): Promise<void> {
+  const made = [];
+  for (const row of await tx.$queryRawUnsafe<Row[]>(storiesQuery, ids))
+    made.push({ id: row.id, terms: termsOf(await storyOf(tx, row)) });
+  await tx.$executeRawUnsafe(storeQuery, JSON.stringify(made));
+}
+
+/** Takes in the events that have committed, and says whether it got through all of them. */
+export async function updateSummaries(mostBatches = Infinity): Promise<boolean> {
+  const { db } = runtime();
+  const newest = await newestEventId();
+  let reached = (await db.summarised.findFirstOrThrow()).eventId;
+  if (reached >= newest) return true;
+  const settles = await writersFinish();
+  async function takeSome(tx: Transaction): Promise<void> {
+    await lockSummaries(tx);
+    const { eventId } = await tx.summarised.findFirstOrThrow();
+    const after = eventId > reached ? eventId : reached;
+    const events = await tx.event.findMany({
+      where: { id: { gt: after, lte: newest } },
+      select: { id: true, proposalId: true },
+      orderBy: { id: "asc" },
+      take: eventsAtOnce,
+    });
+    await summarise(tx, [...new Set(events.flatMap(({ proposalId }) => proposalId ?? []))]);
+    reached = events[eventsAtOnce - 1]?.id ?? newest;
+    if (settles && reached > eventId)
+      await tx.summarised.updateMany({ data: { eventId: reached } });
+  }
+  for (let batch = 0; batch < mostBatches && reached < newest && !runtime().draining; batch++)
+    await db.$transaction(takeSome, { maxWait: 10_000, timeout: 120_000 });
+  return reached >= newest;
+}
