@@ -31,7 +31,7 @@ test("an auditor takes a checkpoint, a receipt and an export, and checks them of
     await (await downloading).saveAs(path(name));
     return path(name);
   }
-  await page.getByRole("link", { name: "Proof" }).click();
+  await page.getByRole("link", { name: "Proof", exact: true }).click();
   await button(page, "Verify now").click();
   await expect(page.getByText("The decision records agree with the log")).toBeVisible();
   expect(await barriersOn(page)).toEqual([]);

@@ -1,8 +1,18 @@
 import type { ReactNode } from "react";
 import { requireViewer } from "@/app/_server/viewer";
-import { SettingsTabs } from "@/components/settings/tabs";
+import { Tabs, type Tab } from "@/components/ui/tabs";
 
-/** The tabs only lead the way. Each page checks for itself who may see it. */
+const tabs: Tab[] = [
+  { segment: null, name: "Account" },
+  { segment: "notifications", name: "Notifications" },
+  { segment: "people", name: "People", anyOf: ["admin", "auditor"] },
+  { segment: "sign-in", name: "Sign-in", anyOf: ["admin"] },
+  { segment: "routes", name: "Routes", anyOf: ["admin", "owner", "auditor"] },
+  { segment: "connectors", name: "Connectors", anyOf: ["admin", "owner", "auditor"] },
+  { segment: "retention", name: "Retention", anyOf: ["admin", "auditor"] },
+  { segment: "drill", name: "Drill", anyOf: ["admin", "owner", "auditor"] },
+];
+
 export default async function SettingsLayout({
   children,
 }: {
@@ -10,9 +20,8 @@ export default async function SettingsLayout({
 }): Promise<ReactNode> {
   const { roles } = await requireViewer();
   return (
-    <div className="flex min-w-0 flex-1 flex-col">
-      <SettingsTabs roles={roles} />
-      <div className="flex min-h-0 flex-1">{children}</div>
-    </div>
+    <Tabs label="Settings" base="/settings" tabs={tabs} roles={roles}>
+      {children}
+    </Tabs>
   );
 }
