@@ -9,6 +9,7 @@
 import { pauseAll } from "@/lib/agents/pause-all";
 import { passwordLink } from "@/lib/people/links";
 import { operator } from "@/lib/platform/audit";
+import { runtime } from "@/lib/platform/runtime";
 import { accessToken, cibaPoll, cibaRequest } from "./access-ciba";
 import { newPasskey, passkeyOf, withFreshSignIns } from "./access-passkeys";
 import { planted, type World } from "./access-world";
@@ -55,6 +56,7 @@ const [theAgent, theRule, theRoute] = [
   { name: "the-rule" },
   { name: "the-route" },
 ];
+const aHold = { subject: { about: "person", id: "nobody" }, reason: "A dispute" };
 const fresh = (draft: object) => ({ draft, basedOn: 0 });
 const newLink = async (w: World) => {
   const person = await w.newPerson({ password });
@@ -174,6 +176,13 @@ export const table: Row[] = [
   row("removeConnectorAction", admin, (w) => w.connector()),
 
   // People
+  row("GET /settings/retention", ["admin", "auditor"]).showing("Until erased"),
+  row("previewRetentionAction", admin, { type: "unused", periods: null }),
+  row("setRetentionAction", admin, { type: "unused", periods: null }),
+  row("findAboutAction", admin, { about: "person", id: "nobody" }),
+  row("eraseAboutAction", admin, async (w) => ({ subject: { about: "proposal", id: (await w.rejected()).id }, expected: 1 })),
+  row("placeHoldAction", admin, aHold),
+  row("releaseHoldAction", admin, (w) => runtime().db.hold.create({ data: { ...aHold, personId: w.people.admin.id } })),
   row("GET /settings/drill", anyOverseer).showing("Last result"),
   row("GET /settings/people", ["admin", "auditor"]).showing("elsewhere"),
   row("inviteAction", admin, () => ({ email: `${unique("new")}@example.com`, roles: ["owner"], teams: [] })),

@@ -23,6 +23,7 @@ test("a newcomer gets from the printed link to a first approved action", async (
     await page.getByLabel("Name").fill("First account");
     await page.getByLabel("Email").fill("First@Example.com");
     await page.getByLabel("Password").fill(password);
+    await page.getByLabel("Keep what agents propose").selectOption("For 90 days");
     await button(page, "Create account").click();
 
     await expect(page.getByRole("heading", { name: "Send your first proposal" })).toBeVisible();
@@ -57,6 +58,10 @@ test("a newcomer gets from the printed link to a first approved action", async (
       stranger.getByRole("heading", { name: "This link no longer works" }),
     ).toBeVisible();
     for (const secret of [key, password, "world"]) expect(service.output()).not.toContain(secret);
+    await page.goto(`${service.url}/settings/retention`);
+    await expect(page.getByRole("listitem", { name: "Every action type" })).toContainText(
+      "90 days",
+    );
   } finally {
     await service.stop();
     await database.drop();

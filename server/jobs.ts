@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Logger, parseCronItems, run, type Runner } from "graphile-worker";
 import { dispatchDue, dispatchesDone, removeEndedDispatches } from "@/lib/connectors/dispatch";
+import { eraseDue } from "@/lib/history/erasure/retention";
 import { verifyDaily } from "@/lib/history/verify-database";
 import { sendCheckpoints } from "@/lib/notifications/checkpoints";
 import { notify } from "@/lib/notifications/deliver";
@@ -26,6 +27,7 @@ const jobs: Record<string, { match: string; work: () => Promise<unknown> }> = {
   remind: { match: eachMinute, work: remind },
   send_checkpoints: { match: "41 * * * *", work: sendCheckpoints },
   verify_log: { match: "47 * * * *", work: verifyDaily },
+  erase_due: { match: "11 * * * *", work: eraseDue },
   remove_expired_sign_ins: { match: "17 * * * *", work: removeExpiredSignIns },
   remove_ended_dispatches: { match: "29 * * * *", work: removeEndedDispatches },
   remove_old_deliveries: { match: "23 * * * *", work: removeOldDeliveries },

@@ -2,7 +2,7 @@
 
 import type { ReactNode } from "react";
 import { welcomeAction } from "@/app/(signed-out)/actions";
-import { Input } from "../ui/field";
+import { Input, Select } from "../ui/field";
 import { Form, Submit } from "../ui/form";
 import { Problem } from "../ui/notice";
 import { useAction } from "../ui/use-action";
@@ -27,6 +27,7 @@ export function WelcomeForm({
             name: text("name"),
             email: text("email"),
             password: text("password"),
+            keepDays: Number(text("keepDays")) || undefined,
           }),
         )
       }
@@ -58,6 +59,19 @@ export function WelcomeForm({
         minLength={8}
         required
       />
+      {!email && (
+        <Select
+          label="Keep what agents propose"
+          name="keepDays"
+          hint="Params, facts and evidence. Who decided what stays for good. You can change this in Settings."
+        >
+          <option value="">Until an admin erases it</option>
+          <option value="30">For 30 days</option>
+          <option value="90">For 90 days</option>
+          <option value="366">For a year</option>
+          <option value="2557">For seven years</option>
+        </Select>
+      )}
       <Problem>{problem}</Problem>
       <Submit busy={busy}>{email ? "Save and sign in" : "Create account"}</Submit>
     </Form>

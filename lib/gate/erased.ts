@@ -13,17 +13,19 @@ export function orErased(
   if (request && sentence !== undefined)
     return { content: { ...stored, request, sentence }, erased: false };
   if (!proposal.endedAt) throw new Error(`The open proposal ${proposal.id} has lost its content.`);
-  const { type, environment, status, redeemedAt } = proposal;
-  const message = `This proposal ended as ${status}, and nothing ran. Its content has since been erased.`;
+  const { type, environment, status, redeemedAt, narrowed } = proposal;
+  const [code, what] = redeemedAt
+    ? ["narrowed", "A reviewer narrowed this action, so less was granted than was asked for."]
+    : ["erased", `This proposal ended as ${status}, and nothing ran.`];
+  const feedback = { code, reasons: [], message: `${what} Its content has since been erased.` };
   return {
     erased: true,
     content: {
       ...stored,
       request: { action: { type, environment, params: {} }, facts: {}, modes: [] },
       sentence: erasedSentence(proposal),
-      ...(redeemedAt
-        ? { outcome: { resultOmitted: "Its content has been erased." } }
-        : { feedback: { code: "erased", reasons: [], message } }),
+      outcome: redeemedAt ? { resultOmitted: "Its content has been erased." } : undefined,
+      feedback: redeemedAt && !narrowed ? undefined : feedback,
     },
   };
 }

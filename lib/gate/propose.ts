@@ -138,9 +138,11 @@ const otherPrerequisite: Refusal = {
 };
 
 function keyReused(earlier: Snapshot, { action }: Submission): Refusal {
-  const changed = describeDifferences(
-    discreetDifferences(earlier.actionType, earlier.content.request.action, action),
-  );
+  const changed = earlier.erased
+    ? "since erased"
+    : describeDifferences(
+        discreetDifferences(earlier.actionType, earlier.content.request.action, action),
+      );
   return {
     code: "key_reused",
     message: `This key already names a different action (${changed}). Send the new action with a new key.`,

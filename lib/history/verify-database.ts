@@ -4,6 +4,7 @@ import { Fault, isFault } from "@/lib/platform/fault";
 import { runtime } from "@/lib/platform/runtime";
 import { readCheckpoint, verifierKey } from "./checkpoint";
 import { allEntries } from "./entries";
+import { nameOfPart } from "./erasure/erase";
 import { privateKeyOf } from "./head";
 import { sealEvents } from "./seal";
 import { verifyLog, type Trusted, type Verified } from "./verify";
@@ -24,6 +25,13 @@ const disagreements = [
   `SELECT format('Proposal %s has content that no event vouches for.', "proposalId") AS problem
    FROM contents c WHERE NOT EXISTS (SELECT FROM events e
      WHERE e."proposalId" = c."proposalId" AND e.data -> 'content' ->> c.name = c.hash) LIMIT 1`,
+  `SELECT format('Content of proposal %s is gone, and no erasure is on record.', e."proposalId") AS problem
+   FROM events e, jsonb_each_text(e.data -> 'content') named
+   WHERE NOT EXISTS (SELECT FROM contents c WHERE c."proposalId" = e."proposalId" AND c.hash = named.value)
+     AND NOT EXISTS (SELECT FROM events x
+       WHERE x."proposalId" = e."proposalId" AND x.type = 'content.erased' AND x.id > e.id
+         AND COALESCE('${JSON.stringify(nameOfPart)}'::jsonb ->> (x.data ->> 'part'), named.key) = named.key)
+   LIMIT 1`,
 ];
 
 async function check(trusted: Trusted): Promise<Verified> {

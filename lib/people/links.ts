@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { roles } from "@/lib/gate/authority";
 import { day, later } from "@/lib/gate/clocks";
-import { audited, operator, type Transaction } from "@/lib/platform/audit";
+import { audited, operator, type Recorder, type Transaction } from "@/lib/platform/audit";
 import { Fault } from "@/lib/platform/fault";
 import { runtime } from "@/lib/platform/runtime";
 import { hashToken, newToken } from "@/lib/platform/tokens";
@@ -63,6 +63,8 @@ export const welcomeInput = z.object({
   name: displayName,
   email: emailAddress,
   password: newPassword,
+  /** For the first account: how long content is kept, unless that is until someone erases it. */
+  keepDays: z.int().min(1).max(36_500).optional(),
 });
 
 const spent = (): Fault =>
@@ -86,10 +88,17 @@ export async function followLink(input: z.output<typeof welcomeInput>): Promise<
         : await createFirstPerson(tx, { email, name, passwordHash });
       await signOutEverywhere(tx, personId);
       await record(target.email ? "person.password_set" : "person.first_added", { personId });
+      if (!target.email && input.keepDays) await setFirstPeriod(tx, record, input.keepDays);
     },
   );
   await forgetAttempts(email);
   return email;
+}
+
+async function setFirstPeriod(tx: Transaction, record: Recorder, content: number): Promise<void> {
+  const { type, ...before } = await tx.retention.findUniqueOrThrow({ where: { type: "*" } });
+  await tx.retention.update({ where: { type }, data: { content } });
+  await record("retention.set", { type, before, after: { ...before, content } });
 }
 
 async function createFirstPerson(

@@ -8,7 +8,7 @@ import { isGranted, type Status } from "@/lib/gate/proposal";
 import type { Snapshot } from "@/lib/gate/snapshot";
 import { runtime } from "@/lib/platform/runtime";
 
-export type Viewable = Pick<Snapshot, "proposal" | "content" | "revision">;
+export type Viewable = Pick<Snapshot, "proposal" | "content" | "revision" | "erased">;
 
 export interface ExecutionView extends Outcome {
   id: string;
@@ -28,6 +28,7 @@ export interface ProposalView {
   url: string;
   digest: string;
   executor?: "connector";
+  erased?: true;
   action: Action;
   expiresAt: string;
   grant?: { action: Action; mode: Mode; expiresAt: string };
@@ -63,13 +64,15 @@ export function agentView(viewable: Viewable, attempt?: string): ProposalView {
   const { id, status, digest, mode, expiresAt, grantExpiresAt, redeemedAt } = viewable.proposal;
   const { request, feedback, state } = viewable.content;
   const { action, run } = request;
-  const granted = grantExpiresAt !== null && (isGranted(status) || redeemedAt !== null);
+  const { erased } = viewable;
+  const granted = !erased && grantExpiresAt !== null && (isGranted(status) || redeemedAt !== null);
   return {
     id,
     status,
     url: `${runtime().config.url}/proposals/${id}`,
     digest,
     executor: viewable.proposal.connectorId ? "connector" : undefined,
+    erased: erased || undefined,
     action,
     expiresAt: expiresAt.toISOString(),
     grant: granted

@@ -154,6 +154,12 @@ export function outcomeOf<Result>(
   const { status, proposal } = conclusion;
   const { action, grant, feedback, executor } = proposal;
   const { edited, keyed } = call;
+  if (proposal.erased) {
+    // What ran of a narrowed call is no longer known, and must not be taken for the whole.
+    const narrowed = feedback?.code === "narrowed";
+    const message = narrowed ? `${feedback.message} ${conclusion.message}` : conclusion.message;
+    return { ...conclusion, params: narrowed ? {} : call.params, narrowed, edited, message };
+  }
   const params = grant?.action.params ?? action.params;
   const narrowed = !isDeepStrictEqual(params, action.params);
   const message = [

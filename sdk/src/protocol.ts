@@ -96,6 +96,8 @@ export interface Proposal {
   expiresAt: string;
   grant?: Grant;
   feedback?: Feedback;
+  /** Its content is gone: `action` has only its type and environment. */
+  erased?: true;
   execution?: Execution;
   revisedBy?: string;
   run?: Run;

@@ -41,6 +41,10 @@ export const proposalReply = z
       .literal("connector")
       .optional()
       .meta({ description: "Countersign runs it. Do not redeem: wait for the result." }),
+    erased: z
+      .literal(true)
+      .optional()
+      .meta({ description: "Its content is gone: `action` has only its type and environment." }),
     action,
     expiresAt: time.meta({ description: "The review deadline." }),
     grant: z.strictObject({ action, mode: z.enum(modes), expiresAt: time }).optional(),

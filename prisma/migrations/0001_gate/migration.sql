@@ -594,6 +594,7 @@ CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON "rule_versions
 
 INSERT INTO "authority" DEFAULT VALUES;
 INSERT INTO "summarised" DEFAULT VALUES;
+INSERT INTO "retentions" ("type", "state") VALUES ('*', 7);
 
 -- It fires before the statement, so changes of authority take one lock first and cannot deadlock.
 CREATE FUNCTION raise_authority() RETURNS trigger LANGUAGE plpgsql AS $$

@@ -125,7 +125,7 @@ function keptIn(proposal: Proposal, framework: string): { id: string; kept: Kept
   throw new CountersignError(
     "not_paused",
     `Proposal ${proposal.id} holds no paused run of @countersign/sdk/${framework}. Resume one of ` +
-      "those that `start` or `resume` returned as waiting.",
+      "those that `start` or `resume` returned as waiting, before its run state is erased.",
     { proposal },
   );
 }

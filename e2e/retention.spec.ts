@@ -1,0 +1,58 @@
+import { findViewer } from "@/lib/people/standing";
+import { decide } from "@/lib/proposals/decide";
+import { anAction, barriersOn, button, expect, newAccount, test, unique } from "./fixtures";
+
+test("an admin holds a target, releases it, erases it, and sets a type's periods", async ({
+  agent,
+  account,
+  reviewer,
+  browserOf,
+}) => {
+  const action = anAction({ memo: "planted-memo" }, unique("kept.type"));
+  const proposal = await agent.propose({ action });
+  await decide((await findViewer({ email: account.email }))!, { ...proposal, kind: "reject" });
+  const page = await browserOf(await newAccount(["admin"]));
+  await page.goto("/settings/retention");
+  async function lookUp() {
+    await page.getByLabel("About").selectOption("A target");
+    await page.getByLabel("Target’s type").fill("order");
+    await page.getByLabel("Target’s id").fill(action.target.id);
+    await button(page, "Look up").click();
+  }
+
+  await lookUp();
+  await button(page, "Place a hold").click();
+  await page.getByLabel("Reason").fill("A dispute");
+  expect(await barriersOn(page)).toEqual([]);
+  await button(page, "Confirm hold").click();
+  const hold = page.getByRole("listitem").filter({ hasText: action.target.id });
+  await expect(hold).toContainText("A dispute");
+  await lookUp();
+  await expect(page.getByText("Kept because of a hold: 1.")).toBeVisible();
+  await expect(button(page, /^Erase/)).toHaveCount(0);
+
+  await hold.getByRole("button", { name: "Release" }).click();
+  await button(page, "Confirm release").click();
+  await expect(hold).toBeHidden();
+  await lookUp();
+  await button(page, "Erase 1 proposal").click();
+  await button(page, "Confirm erasure").click();
+  await expect(page.getByText("Erased the content of 1 proposal.")).toBeVisible();
+
+  await reviewer.goto(`/history/${proposal.id}`);
+  await expect(reviewer.getByRole("main")).toContainText(/erased/);
+  await expect(reviewer.getByRole("main")).toContainText(account.name);
+  expect(await reviewer.content()).not.toContain("planted-memo");
+
+  await button(page, "Set periods for one type").click();
+  await page.getByLabel("Action type", { exact: true }).fill(action.type);
+  await page.getByLabel("Params and facts, in days").fill("30");
+  await page.getByLabel("Evidence, in days").fill("31");
+  await button(page, "Save periods").click();
+  await expect(page.getByText("Evidence cannot outlast")).toBeVisible();
+  await page.getByLabel("Evidence, in days").fill("10");
+  await button(page, "Save periods").click();
+  await expect(page.getByRole("listitem", { name: action.type })).toContainText(
+    /30 days.*10 days.*7 days/,
+  );
+});
