@@ -46,7 +46,10 @@ export function PeriodsForm({
         return { ...preview, ...(await setRetentionAction(setting)), value: 0 };
       },
       (count) => {
-        if (count > 0) return setAsked({ setting, count });
+        if (count > 0) {
+          setAsked({ setting, count });
+          return;
+        }
         onClose();
         router.refresh();
       },
