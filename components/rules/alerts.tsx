@@ -42,99 +42,82 @@ export function RuleAlertsProvider({
 }
 
 /** One line, so that it takes little from the page below. */
-function Banner({ about, children }: { about: string; children: ReactNode }): ReactNode {
+function Banner({
+  about,
+  link,
+  children,
+}: {
+  about: string;
+  link?: [href: string, name: string];
+  children: ReactNode;
+}): ReactNode {
   return (
     <aside
       aria-label={`${about} that need attention`}
       className="flex shrink-0 items-center gap-2 border-b bg-warn-wash px-4 py-1.5 text-sm text-warn"
     >
       <TriangleAlert aria-hidden className="size-4 shrink-0" />
-      {children}
+      <p className="min-w-0">{children}</p>
+      {link && (
+        <Link
+          href={link[0]}
+          prefetch={false}
+          className="ml-auto font-semibold whitespace-nowrap link"
+        >
+          {link[1]}
+        </Link>
+      )}
     </aside>
   );
 }
 
-export function RuleAlertsBanner(): ReactNode {
-  const { routes, failingChannels, restored, ...rules } = useRuleAlerts();
-  return (
-    <>
-      {restored && <RestoredLine />}
-      {failingChannels && <ChannelsLine count={failingChannels} />}
-      {routes && <RoutesLine {...routes} />}
-      <RulesLine {...rules} />
-    </>
-  );
-}
-
-function RestoredLine(): ReactNode {
-  return (
-    <Banner about="Agents">
-      <p className="min-w-0">Every agent is paused after a restore from a backup.</p>
-      <Link
-        href="/restore"
-        prefetch={false}
-        className="ml-auto font-semibold whitespace-nowrap link"
-      >
-        See what was lost
-      </Link>
-    </Banner>
-  );
-}
-
-function ChannelsLine({ count }: { count: number }): ReactNode {
-  return (
-    <Banner about="Channels">
-      <p className="min-w-0">Notifications are not getting through {counted(count, "channel")}.</p>
-      <Link
-        href="/settings/notifications"
-        prefetch={false}
-        className="ml-auto font-semibold whitespace-nowrap link"
-      >
-        See why
-      </Link>
-    </Banner>
-  );
-}
-
-function RoutesLine({ stuck, unsatisfiable }: RouteAlerts): ReactNode {
-  const troubles = [
+function whatNobodyCan({ stuck, unsatisfiable }: RouteAlerts): string {
+  return [
     ...(stuck > 0 ? [`decide ${counted(stuck, "pending proposal")}`] : []),
     ...(unsatisfiable > 0 ? [`satisfy ${counted(unsatisfiable, "route")}`] : []),
-  ];
-  return (
-    <Banner about="Routes">
-      <p className="min-w-0">Nobody can {troubles.join(", or ")}.</p>
-      <Link
-        href={routesUrl}
-        prefetch={false}
-        className="ml-auto font-semibold whitespace-nowrap link"
-      >
-        See routes
-      </Link>
-    </Banner>
-  );
+  ].join(", or ");
 }
 
-function RulesLine({ count, first }: Alerts): ReactNode {
-  if (!first) return null;
+export function RuleAlertsBanner(): ReactNode {
+  const { log, restored, failingChannels, routes, count, first } = useRuleAlerts();
   return (
-    <Banner about="Rules">
-      <p className="line-clamp-2 min-w-0 md:line-clamp-1">
-        The rule{" "}
-        <Link href={ruleUrl(first.name)} prefetch={false} className="font-semibold link">
-          <Text>{first.name}</Text>
-        </Link>{" "}
-        needs you: {first.why}.
-      </p>
-      {count > 1 && (
-        <Link
-          href="/rules"
-          prefetch={false}
-          className="ml-auto font-semibold whitespace-nowrap link"
-        >
-          See all {count.toLocaleString("en")}
-        </Link>
+    <>
+      {log && (
+        <Banner about="Records" link={["/history/proof", "See why"]}>
+          {log === "unsound"
+            ? "The log failed its last verification."
+            : "New events are not being sealed into the log."}
+        </Banner>
       )}
-    </Banner>
+      {restored && (
+        <Banner about="Agents" link={["/restore", "See what was lost"]}>
+          Every agent is paused after a restore from a backup.
+        </Banner>
+      )}
+      {failingChannels && (
+        <Banner about="Channels" link={["/settings/notifications", "See why"]}>
+          Notifications are not getting through {counted(failingChannels, "channel")}.
+        </Banner>
+      )}
+      {routes && (
+        <Banner about="Routes" link={[routesUrl, "See routes"]}>
+          Nobody can {whatNobodyCan(routes)}.
+        </Banner>
+      )}
+      {first && (
+        <Banner
+          about="Rules"
+          link={count > 1 ? ["/rules", `See all ${count.toLocaleString("en")}`] : undefined}
+        >
+          <span className="line-clamp-2 md:line-clamp-1">
+            The rule{" "}
+            <Link href={ruleUrl(first.name)} prefetch={false} className="font-semibold link">
+              <Text>{first.name}</Text>
+            </Link>{" "}
+            needs you: {first.why}.
+          </span>
+        </Banner>
+      )}
+    </>
   );
 }

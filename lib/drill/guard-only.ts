@@ -1,5 +1,7 @@
 import { readingRoles } from "@/lib/action-types/owners";
 import { definitionOf, latestVersions } from "@/lib/action-types/versions";
+import type { Definition } from "@/lib/gate/action-type";
+import type { Rulebook } from "@/lib/gate/rulebook";
 import { requireRole, type Manager } from "@/lib/people/standing";
 import { runtime } from "@/lib/platform/runtime";
 import { readableBy } from "@/lib/proposals/rows";
@@ -10,15 +12,31 @@ export interface GuardOnly {
   environments: string[];
 }
 
-/**
- * The types with no audience, in the environments where they have been proposed and no connector
- * runs them. One that is described and was never proposed counts as in production.
- */
+export type Use = Record<"type" | "environment", string>;
+
+/** Each type in order, with where it is used. One that is only known counts as in production. */
+export function environmentsOf(known: string[], uses: Use[]): Map<string, string[]> {
+  const used = new Map<string, string[]>();
+  for (const { type, environment } of uses)
+    used.set(type, [...(used.get(type) ?? []), environment]);
+  const types = [...new Set([...known, ...used.keys()])].sort();
+  return new Map(types.map((type) => [type, used.get(type) ?? ["production"]]));
+}
+
+/** No destination demands an action token for it, and no connector runs it. */
+export function reliesOnGuard(
+  { type, audience }: Definition,
+  environment: string,
+  { connectorFor }: Rulebook,
+): boolean {
+  return !audience && !connectorFor(type, environment);
+}
+
 export async function guardOnlyTypes(viewer: Manager): Promise<GuardOnly[]> {
   requireRole(viewer, ...readingRoles);
   // Types and environments are no content, and admins answer for every connector.
   const seesAll = viewer.kind !== "person" || viewer.roles.includes("admin");
-  const [described, { connectorFor }, seen] = await Promise.all([
+  const [described, rulebook, seen] = await Promise.all([
     latestVersions(),
     currentRulebook(),
     runtime().db.proposal.groupBy({
@@ -27,15 +45,10 @@ export async function guardOnlyTypes(viewer: Manager): Promise<GuardOnly[]> {
       orderBy: { environment: "asc" },
     }),
   ]);
-  const used = new Map<string, string[]>();
-  for (const { type, environment } of seen)
-    used.set(type, [...(used.get(type) ?? []), environment]);
-  return [...new Set([...described.keys(), ...used.keys()])].sort().flatMap((type) => {
+  return [...environmentsOf([...described.keys()], seen)].flatMap(([type, used]) => {
     const stored = described.get(type);
-    if (stored && definitionOf(stored).audience) return [];
-    const environments = (used.get(type) ?? ["production"]).filter(
-      (one) => !connectorFor(type, one),
-    );
+    const definition = stored ? definitionOf(stored) : { type };
+    const environments = used.filter((one) => reliesOnGuard(definition, one, rulebook));
     return environments.length > 0 ? { type, environments } : [];
   });
 }

@@ -1,5 +1,6 @@
 import { lostInterval } from "@/lib/agents/lost-interval";
 import type { Viewer } from "@/lib/people/standing";
+import { logTrouble } from "@/lib/platform/log-trouble";
 import { runtime } from "@/lib/platform/runtime";
 import { ruleAlertsFor, type RuleAlerts } from "@/lib/rules/alerts";
 import { routeAlertsFor, type RouteAlerts } from "@/lib/rules/route-alerts";
@@ -10,15 +11,20 @@ export interface Alerts extends RuleAlerts {
   routes?: RouteAlerts;
   failingChannels?: number;
   restored?: boolean;
+  log?: "unsound" | "stalled";
 }
 
 export async function alertsFor(viewer: Viewer): Promise<Alerts> {
-  const [rules, routes, failing, lost] = await Promise.all([
+  const [rules, routes, failing, lost, log] = await Promise.all([
     ruleAlertsFor(viewer),
     routeAlertsFor(viewer),
     isAdmin(viewer) &&
       runtime().db.channel.count({ where: { enabled: true, problem: { not: null } } }),
     lostInterval(),
+    isAdmin(viewer) || viewer.roles.includes("auditor") ? logTrouble() : undefined,
   ]);
-  return { ...rules, routes, failingChannels: failing || undefined, restored: lost && true };
+  return {
+    ...{ ...rules, routes, failingChannels: failing || undefined, restored: lost && true },
+    log: log?.problem ? "unsound" : log?.stalled ? "stalled" : undefined,
+  };
 }

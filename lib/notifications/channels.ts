@@ -57,9 +57,11 @@ function credentialFor(settings: Settings, typed: string, before?: Channel): str
 }
 
 /** What an audit event says of a channel. An address's path can be a secret. */
-const onRecord = (settings: Settings): Prisma.InputJsonObject => ({
-  ...{ kind: settings.kind, host: hostOf(settings), withSentence: settings.withSentence },
-});
+function onRecord(settings: Settings): Record<"kind" | "host", string> {
+  const codes = ["withSentence", "port", "security", "teamId", "direct", "agentId"];
+  const kept = Object.entries(settings).filter(([key]) => codes.includes(key));
+  return { kind: settings.kind, host: hostOf(settings), ...Object.fromEntries(kept) };
+}
 
 /** What waits is tried again at once, as after the cause of a failure has been mended. */
 async function hurry(tx: Transaction, channelId: string): Promise<void> {
@@ -103,6 +105,7 @@ export async function saveChannel(
       channelId,
       before: before ? onRecord(before.settings) : null,
       after: onRecord(settings),
+      credentialSet: kind !== "webhook" && typed !== "" && credential !== null,
     });
     return { id: channelId, secret };
   });
@@ -113,7 +116,7 @@ export async function saveChannel(
 async function changeChannel(
   viewer: Viewer,
   id: string,
-  event: string,
+  event: `channel.${"enabled" | "disabled" | "removed" | "retried" | "secret_rotated"}`,
   change: (tx: Transaction, channel: Channel) => Promise<unknown>,
 ): Promise<void> {
   requireRole(viewer, "admin");

@@ -29,7 +29,9 @@ export async function choicesOf({ id }: Viewer): Promise<PersonalChoice[]> {
 
 export function choose(viewer: Viewer, { muted }: z.output<typeof choiceInput>): Promise<void> {
   return audited(viewer, async (tx, record) => {
-    await tx.person.update({ where: { id: viewer.id }, data: { muted } });
-    await record("person.channels_chosen", { personId: viewer.id, muted });
+    const where = { id: viewer.id };
+    const before = await tx.person.findUniqueOrThrow({ where, select: { muted: true } });
+    await tx.person.update({ where, data: { muted } });
+    await record("person.channels_chosen", { personId: viewer.id, before, after: { muted } });
   });
 }

@@ -1,4 +1,5 @@
 import { lostInterval } from "@/lib/agents/lost-interval";
+import { logTrouble } from "@/lib/platform/log-trouble";
 import { runtime } from "@/lib/platform/runtime";
 import { unseal } from "@/lib/platform/secrets";
 
@@ -34,11 +35,16 @@ async function secret(): Promise<Finding[]> {
   return faultsOr(faults, `It opens every stored credential (${rows.length}).`);
 }
 
-async function jobs(): Promise<Finding[]> {
-  const { pool } = runtime();
-  const { rows: nodes } = await pool.query<{ settled: boolean }>(`
+async function runningNodes(): Promise<{ settled: boolean }[]> {
+  const { rows } = await runtime().pool.query<{ settled: boolean }>(`
     SELECT backend_start < now() - interval '3 min' AS settled FROM pg_stat_activity
     WHERE datname = current_database() AND query = 'LISTEN countersign'`);
+  return rows;
+}
+
+async function jobs(): Promise<Finding[]> {
+  const { pool } = runtime();
+  const nodes = await runningNodes();
   if (nodes.length === 0)
     return [["note", "No node is running, so nothing is sent. Run `countersign start`."]];
   const ticks = await pool.query(`SELECT FROM graphile_worker._private_known_crontabs
@@ -73,6 +79,22 @@ async function channels(): Promise<Finding[]> {
   );
 }
 
+async function log(): Promise<Finding[]> {
+  const { problem, stalled } = await logTrouble();
+  const page = `${runtime().config.url}/history/proof`;
+  const found: Finding[] = [];
+  if (problem) found.push(["fault", `Its last verification failed. ${problem} See ${page}.`]);
+  if (stalled)
+    found.push(
+      (await runningNodes()).length > 0
+        ? ["fault", `Events have waited over two minutes to be sealed. See why at ${page}.`]
+        : ["note", "Events wait unsealed until a node runs."],
+    );
+  return found.length > 0
+    ? found
+    : [["ok", "No event is overdue for sealing, and no failed verification is on record."]];
+}
+
 async function restore(): Promise<Finding[]> {
   if (!(await lostInterval())) return [];
   return [
@@ -84,4 +106,10 @@ async function restore(): Promise<Finding[]> {
 }
 
 /** What `countersign doctor` asks of an open installation. Each only reads. */
-export const checks: Record<string, () => Promise<Finding[]>> = { secret, jobs, channels, restore };
+export const checks: Record<string, () => Promise<Finding[]>> = {
+  secret,
+  jobs,
+  channels,
+  log,
+  restore,
+};

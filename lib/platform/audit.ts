@@ -1,4 +1,5 @@
 import type { Prisma } from "./generated/client";
+import type { Recorded } from "./recorded";
 import { runtime } from "./runtime";
 
 export interface PersonActor {
@@ -20,7 +21,19 @@ export const operator = { kind: "operator", id: null } as const satisfies Actor;
 export const system = { kind: "system", id: null } as const satisfies Actor;
 
 export type Transaction = Prisma.TransactionClient;
-export type Recorder = (type: string, data: Prisma.InputJsonObject) => Promise<void>;
+export type Recorder = <Type extends keyof Recorded>(
+  type: Type,
+  data: Recorded[Type] & Record<string, unknown>,
+) => Promise<void>;
+
+/** SQL, because Prisma would stamp the event with this node's clock. */
+export function recorderOf(tx: Transaction, { kind, id }: Actor): Recorder {
+  return async (type, data) => {
+    await tx.$executeRaw`
+      INSERT INTO events (at, type, "actorKind", "actorId", data)
+      VALUES (clock_timestamp(), ${type}, ${kind}, ${id}::uuid, ${JSON.stringify(data)}::jsonb)`;
+  };
+}
 
 /** A large policy file takes some seconds to store. */
 const longestTransactionMilliseconds = 120_000;
@@ -37,9 +50,7 @@ export async function audited<T>(
   const undo = new Error("This was a dry run.");
   let result!: T;
   async function work(tx: Transaction): Promise<void> {
-    result = await change(tx, async (type, data) => {
-      await tx.event.create({ data: { type, actorKind: actor.kind, actorId: actor.id, data } });
-    });
+    result = await change(tx, recorderOf(tx, actor));
     if (dryRun) throw undo;
   }
   await runtime()

@@ -2,11 +2,12 @@ import type { ReactNode } from "react";
 import { requireViewer } from "@/app/_server/viewer";
 import { Tabs, type Tab } from "@/components/ui/tabs";
 import { proofRoles } from "@/lib/history/proof-status";
+import { overseeingRoles } from "@/lib/oversight/roles";
 
 const tabs: Tab[] = [
   { segment: null, name: "Proposals" },
-  { segment: "changes", name: "Changes", anyOf: proofRoles },
-  { segment: "access", name: "Access", anyOf: proofRoles },
+  { segment: "changes", name: "Changes", anyOf: overseeingRoles },
+  { segment: "access", name: "Access", anyOf: overseeingRoles },
   { segment: "proof", name: "Proof", anyOf: proofRoles },
 ];
 

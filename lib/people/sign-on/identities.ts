@@ -3,6 +3,7 @@ import { later, minute } from "@/lib/gate/clocks";
 import {
   audited,
   databaseTime,
+  recorderOf,
   system,
   type Recorder,
   type Transaction,
@@ -53,9 +54,9 @@ export function admitIdentity(
       return { accessChanged };
     }
     const token = await openSession(tx, { personId, userAgent, provedAt, issuer });
-    const data = { personId, issuer };
-    await tx.event.create({
-      data: { type: "person.signed_in", actorKind: "person", actorId: personId, data },
+    await recorderOf(tx, { kind: "person", id: personId })("person.signed_in", {
+      personId,
+      issuer,
     });
     return { token, accessChanged };
   });

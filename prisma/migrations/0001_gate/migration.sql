@@ -509,6 +509,8 @@ CREATE INDEX "events_proposalId_idx" ON "events"("proposalId");
 
 CREATE INDEX "events_drills" ON "events"("id") WHERE (type = ANY (ARRAY['drill.started'::text, 'drill.ended'::text]));
 
+CREATE INDEX "events_changes" ON "events"("at", "id") WHERE (("proposalId" IS NULL) OR (type = 'content.opened'::text));
+
 CREATE INDEX "deliveries_channelId_dueAt_idx" ON "deliveries"("channelId", "dueAt") WHERE (status = 'pending'::"DeliveryStatus");
 
 CREATE INDEX "deliveries_channelId_recipient_sentAt_idx" ON "deliveries"("channelId", "recipient", "sentAt");
@@ -532,6 +534,8 @@ CREATE UNIQUE INDEX "leaves_eventId_key" ON "leaves"("eventId");
 CREATE INDEX "summaries_createdAt_id_idx" ON "summaries"("createdAt", "id");
 
 CREATE INDEX "summaries_terms_idx" ON "summaries" USING GIN ("terms");
+
+CREATE INDEX "summaries_type_environment_idx" ON "summaries"("type", "environment");
 
 ALTER TABLE "memberships" ADD CONSTRAINT "memberships_personId_fkey" FOREIGN KEY ("personId") REFERENCES "people"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
