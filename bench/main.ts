@@ -3,12 +3,15 @@ import { measureAllowedCalls } from "./allowed-calls";
 import { measureBacktest } from "./backtest";
 import { measureConnectors } from "./connectors";
 import { measureCycles } from "./cycles";
+import { measureExports } from "./exports";
 import { withGate } from "./gate";
 import { measureHook } from "./hook";
 import { measureMcp } from "./mcp";
 import { measurePackets } from "./packets";
+import { measureSearches } from "./searches";
 import { measureVerdicts } from "./verdicts";
 import { measureWebhooks } from "./webhooks";
+import { withYear } from "./with-year";
 
 const parts: [names: string[], measure: () => Promise<void>][] = [
   [["cycles"], measureCycles],
@@ -20,6 +23,8 @@ const parts: [names: string[], measure: () => Promise<void>][] = [
   [["rules", "backtest"], measureBacktest],
   [["hook"], () => withGate(measureHook)],
   [["mcp"], () => withGate(measureMcp)],
+  [["history"], () => withYear((config) => measureSearches().then(() => measureExports(config)))],
+  [["searches"], () => withYear(measureSearches)],
 ];
 
 const named = process.argv.slice(2);

@@ -15,7 +15,7 @@ import { ruleInput, type RuleInput } from "@/lib/rules/rule-input";
 import { listen } from "@/server/http";
 import { startJobs } from "@/server/jobs";
 import { account } from "./account";
-import { addHistory } from "./history";
+import { addHistory } from "./payout-history";
 import { timeBacktest, timeHearing } from "./in-process";
 import { payoutType } from "./payouts";
 

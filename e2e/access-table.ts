@@ -111,6 +111,7 @@ export const table: Row[] = [
   row("GET /history/changes", ["auditor", "admin"]).showing("By or about"),
   row("GET /history/access", ["auditor", "admin"]).showing("Who can change all this"),
   row("GET /history/access/json", ["auditor", "admin"]).showing("guardOnly"),
+  row("GET /history/export", readers, { query: { format: "jsonl" } }).listing(headline),
   row("GET /history/proof", ["auditor", "admin"]).showing("Latest checkpoint"),
   row("GET /history/proof/checkpoint", ["auditor", "admin"]).showing("/log/"),
   row("verifyLogAction", ["auditor", "admin"], {}),

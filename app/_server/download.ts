@@ -10,7 +10,7 @@ const statuses: Partial<Record<string, number>> = {
 
 /** A file for someone who is signed in, or the reason why there is none. */
 export async function download(
-  make: (viewer: Viewer) => Promise<{ name: string; type: string; body: string }>,
+  make: (viewer: Viewer) => Promise<{ name: string; type: string; body: string | ReadableStream }>,
 ): Promise<Response> {
   const viewer = await currentViewer();
   if (!viewer) return new Response("You are signed out. Sign in, and try again.", { status: 401 });

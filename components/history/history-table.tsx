@@ -54,7 +54,7 @@ export function HistoryTable({ rows }: { rows: HistoryRow[] }): ReactNode {
           >
             <td className="max-md:w-full">
               <Link
-                href={`/proposals/${row.id}?view=decided`}
+                href={`/history/${row.id}`}
                 prefetch={false}
                 className="font-medium hover:underline"
               >

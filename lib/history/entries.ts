@@ -1,6 +1,7 @@
 import { Prisma } from "@/lib/platform/generated/client";
 import { runtime } from "@/lib/platform/runtime";
 import { dataOf, type Entry, type LoggedEvent } from "./formats";
+import { frugally } from "./frugally";
 import { inclusionPath, subtreeFrom, type Range } from "./merkle";
 import { loadSubtrees, loggedEvent } from "./stored-tree";
 
@@ -56,11 +57,15 @@ export async function* readEntries(
   }
 }
 
-/** The whole log. A proof stops where earlier entries' proofs take over: one hash, on average. */
-export async function* allEntries(size: number, gives?: Disclosure): AsyncGenerator<Entry> {
+async function* inBatches(size: number, gives?: Disclosure): AsyncGenerator<Entry> {
   for (let start = 0; start < size; start += atOnce) {
     if (runtime().draining) throw new Error("Countersign is stopping.");
     const where = Prisma.sql`l.position >= ${start} AND l.position < ${Math.min(start + atOnce, size)}`;
     yield* readEntries(where, (index) => subtreeFrom(index, size), gives);
   }
+}
+
+/** The whole log. A proof stops where earlier entries' proofs take over: one hash, on average. */
+export function allEntries(size: number, gives?: Disclosure): AsyncGenerator<Entry> {
+  return frugally(inBatches(size, gives));
 }

@@ -2,6 +2,8 @@ import type { Request } from "@/lib/gate/content";
 import { drillType } from "@/lib/gate/drill";
 import type { Transaction } from "@/lib/platform/audit";
 import { runtime } from "@/lib/platform/runtime";
+import { choicesIn } from "./choices";
+import { weekOf, weekTerm } from "./find-summaries";
 import { newestEventId, writersFinish } from "./settled";
 import { termsOf, type Story } from "./terms";
 
@@ -26,12 +28,16 @@ const storiesQuery = `
   WHERE p.id = ANY ($1::uuid[]) AND p.type <> '${drillType.type}'`;
 
 const storeQuery = `
-  INSERT INTO summaries (id, "agentId", type, environment, audience, "createdAt", "endedAt", terms)
-  SELECT id, "agentId", type, environment, audience, "createdAt", "endedAt", terms
-  FROM json_to_recordset($1::json) AS made (id uuid, terms text[]) JOIN proposals USING (id)
-  ON CONFLICT (id) DO UPDATE
-    SET (audience, "endedAt", terms) = (excluded.audience, excluded."endedAt", excluded.terms)
-    WHERE (summaries."endedAt", summaries.terms) IS DISTINCT FROM (excluded."endedAt", excluded.terms)`;
+  WITH stored AS (
+    INSERT INTO summaries (id, "agentId", type, environment, audience, "createdAt", "endedAt", terms)
+    SELECT id, "agentId", type, environment, audience, "createdAt", "endedAt",
+      terms || ${weekTerm(weekOf('"createdAt"'))}
+    FROM json_to_recordset($1::json) AS made (id uuid, terms text[]) JOIN proposals USING (id)
+    ON CONFLICT (id) DO UPDATE
+      SET (audience, "endedAt", terms) = (excluded.audience, excluded."endedAt", excluded.terms)
+      WHERE (summaries."endedAt", summaries.terms) IS DISTINCT FROM (excluded."endedAt", excluded.terms))
+  INSERT INTO summary_choices (reader, term)
+  SELECT pair ->> 0, pair ->> 1 FROM json_array_elements($2::json) pair ON CONFLICT DO NOTHING`;
 
 async function storyOf(tx: Transaction, row: Row): Promise<Story> {
   const where = { proposalId: row.id, name: "request" };
@@ -55,7 +61,10 @@ export async function summarise(tx: Transaction, ids: string[]): Promise<void> {
   const made = [];
   for (const row of await tx.$queryRawUnsafe<Row[]>(storiesQuery, ids))
     made.push({ id: row.id, terms: termsOf(await storyOf(tx, row)) });
-  await tx.$executeRawUnsafe(storeQuery, JSON.stringify(made));
+  const choices = new Set(
+    made.flatMap(({ terms }) => choicesIn(terms)).map((pair) => JSON.stringify(pair)),
+  );
+  await tx.$executeRawUnsafe(storeQuery, JSON.stringify(made), `[${[...choices].join()}]`);
 }
 
 /** Takes in the events that have committed, and says whether it got through all of them. */

@@ -9,6 +9,10 @@ const [mostWords, longestWord] = [200, 60];
 
 const named = (name: string): string => keyOf(spelling(name).toLowerCase()).slice(0, 22);
 
+/** What a rule did in a person's place. */
+export const rulings = ["allowed_by_rule", "denied_by_rule"] as const;
+export type Answer = DecisionKind | (typeof rulings)[number];
+
 /** Everything that can be said of a proposal in a search. Each is a `kind:value` string. */
 export const term = {
   agent: (id: string): string => `agent:${id}`,
@@ -19,7 +23,7 @@ export const term = {
   audience: (id: string): string => `audience:${id}`,
   /** One who decided on it, or acted on it in another way. */
   person: (id: string): string => `person:${id}`,
-  decision: (kind: DecisionKind, personId = ""): string => `decision:${kind}:${personId}`,
+  decision: (kind: Answer, personId = ""): string => `decision:${kind}:${personId}`,
   /** One that allowed or denied it. */
   rule: (id: string): string => `rule:${id}`,
   /** The rejected proposal whose note is quoted in this one's feedback. */
@@ -50,9 +54,13 @@ export const storedAs = { evidence: "claims", state: "state" } satisfies Record<
 const word =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{N}])+/gu;
 
-/** The same for what is stored and what is typed: no case, no accents, no punctuation. */
+/** The same for what is stored and what is typed: no case, no accents, no punctuation, and 1,250 is 1250. */
 export function wordsOf(text: string): string[] {
-  const plain = text.slice(0, 10_000).normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+  const plain = text
+    .slice(0, 10_000)
+    .normalize("NFKD")
+    .replace(/\p{M}|(?<=\d),(?=\d{3}(?!\d))/gu, "")
+    .toLowerCase();
   const words = (plain.match(word) ?? []).map((one) => one.slice(0, longestWord).toWellFormed());
   return [...new Set(words)].slice(0, mostWords);
 }
@@ -77,9 +85,10 @@ export interface Story extends Pick<
   sentence?: string;
 }
 
-/** A grant that an agent's own call ends, it ends in refusing that call. */
-const isRefusal = ({ type, actorKind }: Happening): boolean =>
+/** A grant that a redemption ends, it ends in refusing that redemption. */
+const isRefusal = ({ type, actorKind, data }: Happening): boolean =>
   type === "redemption.refused" ||
+  (type === "proposal.stale" && data.code === "facts_changed") ||
   (actorKind === "agent" && (type === "proposal.stale" || type === "proposal.revoked"));
 
 function termsOfHappening(happening: Happening): (string | false | null | undefined)[] {
@@ -90,6 +99,7 @@ function termsOfHappening(happening: Happening): (string | false | null | undefi
     data.decision && term.decision(data.decision),
     data.decision && personId && term.decision(data.decision, personId),
     data.ruleId && term.rule(data.ruleId),
+    data.ruleId && term.decision(data.code === "denied_by_rule" ? data.code : "allowed_by_rule"),
     data.blockedBy && term.blockedBy(data.blockedBy),
     isRefusal(happening) && term.had("refused_redemption"),
     type === "revocation.too_late" && term.had("late_revocation"),

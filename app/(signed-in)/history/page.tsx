@@ -1,42 +1,65 @@
-import { History } from "lucide-react";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { z } from "zod";
 import { requestedUrl, requireViewer } from "@/app/_server/viewer";
-import { HistoryTable } from "@/components/history/history-table";
+import { FilterForm } from "@/components/history/filter-form";
+import { NothingOnRecord, Results } from "@/components/history/results";
 import { ButtonLink } from "@/components/ui/button";
-import { Empty } from "@/components/ui/empty";
+import { Problem } from "@/components/ui/notice";
 import { Page } from "@/components/ui/page";
-import { listHistory } from "@/lib/history/list-history";
-import { maySeeProof } from "@/lib/history/proof-status";
+import { choicesFor } from "@/lib/history/choices";
+import { readFilter, type Filter } from "@/lib/history/filter";
+import { listHistory, type HistoryPage } from "@/lib/history/list-history";
+import type { Viewer } from "@/lib/people/standing";
+import { isFault } from "@/lib/platform/fault";
 
 export const metadata: Metadata = { title: "History" };
 
-export default async function HistoryPage(): Promise<ReactNode> {
+async function search(
+  viewer: Viewer,
+  query: URLSearchParams,
+): Promise<{ filter: Filter; page: HistoryPage } | { problem: string }> {
+  const [before, after] = ["before", "after"].map((name) => query.get(name) ?? undefined);
+  try {
+    const filter = readFilter(query, "before", "after");
+    return { filter, page: await listHistory(viewer, filter, { before, after }) };
+  } catch (error) {
+    if (!isFault(error)) throw error;
+    return { problem: error.message };
+  }
+}
+
+export default async function SearchPage(): Promise<ReactNode> {
   const viewer = await requireViewer();
-  const before = z.uuid().safeParse((await requestedUrl()).searchParams.get("before")).data;
-  const { rows, older } = await listHistory(viewer, before);
+  const query = (await requestedUrl()).searchParams;
+  const found = await search(viewer, query);
+  const choices = await choicesFor(viewer);
   const scope = viewer.roles.includes("auditor")
     ? "Every proposal"
     : "The proposals that were routed to you or made by your agents";
+  const isBlank = choices.agent.length === 0 && "page" in found && !found.page.behind;
   return (
     <Page title="History" lead={`${scope}: who decided, and how each ended.`}>
-      {maySeeProof(viewer) && (
-        <ButtonLink href="/history/proof" className="justify-self-start">
-          Proof of the log
-        </ButtonLink>
-      )}
-      {rows.length > 0 ? (
-        <HistoryTable rows={rows} />
+      {isBlank ? (
+        <NothingOnRecord />
       ) : (
-        <Empty icon={History} title="Nothing is on record for you yet">
-          <p>A proposal appears here as soon as an agent makes it, and stays however it ends.</p>
-        </Empty>
+        <>
+          <FilterForm
+            key={query.toString()}
+            given={"filter" in found ? found.filter : Object.fromEntries(query)}
+            choices={choices}
+          />
+          {"page" in found ? (
+            <Results {...found} />
+          ) : (
+            <div className="grid gap-2">
+              <Problem>{`Nothing was searched. ${found.problem}`}</Problem>
+              <ButtonLink href="/history" className="justify-self-start">
+                Start again
+              </ButtonLink>
+            </div>
+          )}
+        </>
       )}
-      <nav aria-label="Pages" className="flex gap-2 empty:hidden">
-        {before && <ButtonLink href="/history">Newest</ButtonLink>}
-        {older && <ButtonLink href={`/history?before=${older}`}>Older</ButtonLink>}
-      </nav>
     </Page>
   );
 }

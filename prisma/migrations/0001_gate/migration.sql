@@ -421,6 +421,13 @@ CREATE TABLE "summaries" (
     CONSTRAINT "summaries_pkey" PRIMARY KEY ("id")
 );
 
+CREATE TABLE "summary_choices" (
+    "reader" TEXT NOT NULL,
+    "term" TEXT NOT NULL,
+
+    CONSTRAINT "summary_choices_pkey" PRIMARY KEY ("reader","term")
+);
+
 CREATE TABLE "summarised" (
     "id" BOOLEAN NOT NULL DEFAULT true,
     "eventId" BIGINT NOT NULL DEFAULT 0,
@@ -598,6 +605,9 @@ CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON "rule_versions
 
 INSERT INTO "authority" DEFAULT VALUES;
 INSERT INTO "summarised" DEFAULT VALUES;
+
+-- A search reads this index once for each week, and would read its pending list as often.
+ALTER INDEX "summaries_terms_idx" SET (fastupdate = off);
 INSERT INTO "retentions" ("type", "state") VALUES ('*', 7);
 
 -- It fires before the statement, so changes of authority take one lock first and cannot deadlock.
