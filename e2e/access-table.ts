@@ -115,6 +115,7 @@ export const table: Row[] = [
   row("GET /history/proof", ["auditor", "admin"]).showing("Latest checkpoint"),
   row("GET /history/proof/checkpoint", ["auditor", "admin"]).showing("/log/"),
   row("verifyLogAction", ["auditor", "admin"], {}),
+  row("GET /history/[id]", readers, (w) => w.pending()).showing(detail),
   row("GET /proposals/[id]/receipt", readers, (w) => w.pending()).showing("proposal.created"),
   row("GET /proposals/[id]/receipt/json", readers, (w) => w.pending()).showing("proposal.created"),
   row("decideAction, to approve", reviewer, (w) => w.pending({ kind: "approve" })),
@@ -126,8 +127,8 @@ export const table: Row[] = [
   row("revealEvidenceAction", reviewer, (w) => w.pending({ evidence: 0 })).showing(restricted),
   row("revealSecretAction", reviewer, (w) => w.pending({ field: "params.token" })).showing(restricted),
   row("whyAction", readers, (w) => w.pending()),
-  row("reportIncidentAction", readers, (w) => w.executing({ severity: "minor", note: "Wrong" })),
-  row("reportRecoveryAction", readers, (w) => w.withIncident({ recovery: "recovered" })),
+  row("reportIncidentAction", ["reviewer", "owner"], (w) => w.executing({ severity: "minor", note: "Wrong" })),
+  row("reportRecoveryAction", ["reviewer", "owner"], (w) => w.withIncident({ recovery: "recovered" })),
 
   // Agents
   row("GET /agents", [...overseers, "reviewer"]).listing("agent-the-agent"),

@@ -44,7 +44,7 @@ test("an auditor takes a checkpoint, a receipt and an export, and checks them of
   expect(await barriersOn(page)).toEqual([]);
   const offline = { COUNTERSIGN_DATA_DIR: path("never-made") };
   const receipt = audit(["verify", await save("Download JSON", "receipt.json")], offline);
-  expect(receipt.stdout).toContain(`Verified 4 entries of proposal ${proposal.id}`);
+  expect(receipt.stdout).toContain(`Verified 5 entries of proposal ${proposal.id}`);
   expect(receipt.stdout).toContain("NOT proved: whose log this is");
 
   const server = { DATABASE_URL: config.databaseUrl, COUNTERSIGN_SECRET: config.secret };

@@ -181,7 +181,7 @@ test("links to rules are for those who may follow them", async ({
   ).toHaveCount(0);
 });
 
-test("an auditor reports an incident, warned that it stops the rule, and its owner the recovery", async ({
+test("an owner reports an incident, warned that it stops the rule, and then the recovery", async ({
   reviewer,
   account,
   browserOf,
@@ -192,16 +192,18 @@ test("an auditor reports an incident, warned that it stops the rule, and its own
   const ran = await run(agent, refunds.of("5"));
   const auditor = await browserOf(await newAccount(["auditor"]));
   await open(auditor, ran);
-  await expect(button(auditor, "Report incident")).toBeVisible();
-  await expect(button(auditor, "Report recovery")).toBeHidden();
-  await answer(auditor, "Report incident", async () => {
-    const form = auditor.getByRole("form");
+  await expect(button(auditor, /^Report/)).toHaveCount(0);
+  await open(reviewer, ran);
+  await expect(button(reviewer, "Report incident")).toBeVisible();
+  await expect(button(reviewer, "Report recovery")).toBeHidden();
+  await answer(reviewer, "Report incident", async () => {
+    const form = reviewer.getByRole("form");
     await form.getByLabel("Minor").check();
     await expect(form).toContainText(`This report will not stop the rule ${name}`);
     await form.getByLabel("Major").check();
     await expect(form).toContainText(`This report will stop the rule ${name}`);
     await form.getByLabel("What went wrong").fill("It went to a closed account.");
-    expect(await barriersOn(auditor)).toEqual([]);
+    expect(await barriersOn(reviewer)).toEqual([]);
   });
 
   const next = await open(reviewer, await agent.propose(refunds.of("6")));
@@ -216,7 +218,7 @@ test("an auditor reports an incident, warned that it stops the rule, and its own
   await answer(reviewer, "Report recovery", () => reviewer.getByLabel("Partly recovered").check());
   await expect(incident).toContainText("Major incident. Partly recovered.");
   await expect(packet.getByRole("listitem")).toContainText([
-    "Major incident reported by auditor",
+    `Major incident reported by ${account.name}`,
     `Partly recovered according to ${account.name}`,
   ]);
   expect(await barriersOn(reviewer)).toEqual([]);

@@ -85,7 +85,7 @@ describe("a rule stops allowing until it is reviewed", () => {
   });
 });
 
-test("anyone who can see an outcome can report an incident, and later its recovery", async ({
+test("its reviewers can report an incident on an outcome, and later its recovery", async ({
   agent,
   reviewer,
 }) => {
@@ -103,7 +103,8 @@ test("anyone who can see an outcome can report an incident, and later its recove
   await agent.report(proposal);
   await expect(recover()).rejects.toThrow("Report the incident first");
   await expect(report(stranger, "major")).rejects.toThrow("not yours to see");
-  await report(auditor, "major");
+  await expect(report(auditor, "major")).rejects.toThrow("Only its reviewers");
+  await report(reviewer, "major");
   await report(reviewer, "minor");
   await recover();
   expect(await sql("SELECT status, incident, recovery FROM proposals")).toEqual([

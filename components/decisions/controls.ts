@@ -71,6 +71,14 @@ export const controls: Control[] = [
     panel: LiftBlockPanel,
     offered: ({ blockUntil, may }) => Boolean(blockUntil) && may.revoke,
   },
-  { name: "Report incident", panel: IncidentPanel, offered: ({ redeemed }) => redeemed },
-  { name: "Report recovery", panel: RecoveryPanel, offered: ({ incident }) => incident !== null },
+  {
+    name: "Report incident",
+    panel: IncidentPanel,
+    offered: ({ redeemed, may }) => redeemed && may.report,
+  },
+  {
+    name: "Report recovery",
+    panel: RecoveryPanel,
+    offered: ({ incident, may }) => incident !== null && may.report,
+  },
 ];

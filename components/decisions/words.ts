@@ -1,4 +1,4 @@
-import type { DecisionKind } from "@/lib/gate/verdict";
+import type { DecisionKind, EventType } from "@/lib/gate/verdict";
 
 export interface Words extends Record<"name" | "confirm" | "done", string> {
   /** In the place of `done`, while more approvals are needed. */
@@ -46,3 +46,9 @@ export const decisionWords: Record<DecisionKind, Words & { key: string }> = {
   reroute: { name: "Reroute", key: "o", confirm: "Confirm new reviewers", done: "Rerouted" },
   revoke: { name: "Revoke", key: "x", confirm: "Confirm revocation", done: "Revoked" },
 };
+
+/** What a decision did, given the event that it came with. */
+export function doneWords(decision: DecisionKind, event: EventType): string {
+  const { done, recorded = done } = decisionWords[decision];
+  return event === "approval.recorded" ? recorded : done;
+}

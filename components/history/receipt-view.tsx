@@ -1,14 +1,18 @@
 import type { ReactNode } from "react";
+import { isWaiting } from "@/lib/gate/proposal";
 import type { Receipt } from "@/lib/history/formats";
 import type { Verified } from "@/lib/history/verify";
-import type { Packet } from "@/lib/packet/packet";
+import type { ProposalRecord } from "@/lib/packet/record";
+import { Erasures } from "../packet/erasures";
 import { FieldRow, FieldTable } from "../packet/field-table";
-import { Header } from "../packet/header";
 import { Outcome } from "../packet/outcome";
 import { SheetBody } from "../packet/sheet-body";
-import { lookOf } from "../packet/status";
 import { Timeline } from "../packet/timeline";
+import { RecordHeading } from "../record/heading";
+import { Summary } from "../record/summary";
+import { Verdict } from "../record/verdict";
 import { ButtonLink, DownloadLink } from "../ui/button";
+import { Exact } from "../ui/exact";
 import { Notice } from "../ui/notice";
 import { Section } from "../ui/page";
 import { Print } from "./proof-buttons";
@@ -18,11 +22,24 @@ interface Proof {
   verified: Verified;
 }
 
-function Exact({ children }: { children: string }): ReactNode {
-  return <code className="font-mono text-sm break-all whitespace-pre-wrap">{children}</code>;
+/** Why the JSON gives some content only as a hash. */
+function withheld({ packet, erasures }: ProposalRecord): string[] {
+  return [
+    Object.values(packet?.sheet.type.fields ?? {}).some(({ secret }) => secret) &&
+      "Its action type has a secret field, and content matches its hash only whole, so the JSON gives the action, its facts and its outcome only as hashes.",
+    packet?.claims.evidence?.some(({ restricted }) => restricted) &&
+      "Some evidence is restricted, so the JSON gives the agent’s note and evidence only as a hash.",
+    erasures.moments.length > 0 &&
+      "Of what was erased only the hashes remain, and the proofs still hold.",
+    "Any run state and rules’ findings are only ever given as hashes.",
+  ].filter((reason) => typeof reason === "string");
 }
 
-function Sealed({ receipt, verified: { contents, passkeys } }: Proof): ReactNode {
+function Sealed({
+  receipt,
+  verified: { contents, passkeys },
+  record,
+}: Proof & { record: ProposalRecord }): ReactNode {
   return (
     <>
       <FieldTable>
@@ -44,8 +61,7 @@ function Sealed({ receipt, verified: { contents, passkeys } }: Proof): ReactNode
       <p className="text-sm text-soft">
         This page is the server’s word. The JSON holds the proofs: check it with{" "}
         <code className="font-mono">countersign audit verify FILE</code>.
-        {contents.absent > 0 &&
-          " Run state, rules’ findings, and whatever may hold a secret or restricted evidence are in it only as hashes."}
+        {contents.absent > 0 && ` ${withheld(record).join(" ")}`}
       </p>
     </>
   );
@@ -53,20 +69,22 @@ function Sealed({ receipt, verified: { contents, passkeys } }: Proof): ReactNode
 
 /** In place of the proof, `proof` may say why there is none. */
 export function ReceiptView({
-  packet,
+  record,
   proof,
 }: {
-  packet: Packet;
+  record: ProposalRecord;
   proof: Proof | string;
 }): ReactNode {
-  const { proposal, sheet, agent, connection } = packet;
+  const { proposal, packet } = record;
   return (
     <main className="min-h-dvh bg-card">
       <div className="@container mx-auto grid max-w-4xl grid-cols-1 gap-5 p-4 md:p-9">
         <header className="flex flex-wrap items-center gap-2">
           <h1 className="mr-auto text-lg font-semibold">Countersign receipt</h1>
           <div className="flex flex-wrap gap-2 print:hidden">
-            <ButtonLink href={`/proposals/${proposal.id}`}>Back</ButtonLink>
+            <ButtonLink href={`/history/${proposal.id}`} prefetch={false}>
+              Record
+            </ButtonLink>
             <Print />
             <DownloadLink href={`/proposals/${proposal.id}/receipt/json`}>
               Download JSON
@@ -78,32 +96,32 @@ export function ReceiptView({
             <b>This receipt cannot be proved.</b> {proof}
           </Notice>
         )}
-        <Header sheet={sheet} agent={agent.name} heading="p" />
-        <FieldTable>
-          <FieldRow name="Status">{lookOf(proposal.status, proposal.mode)[0]}</FieldRow>
-          <FieldRow name="Proposal">
-            <Exact>{proposal.id}</Exact>
-          </FieldRow>
-          <FieldRow name="Digest">
-            <Exact>{proposal.digest}</Exact>
-          </FieldRow>
-        </FieldTable>
-        <SheetBody
-          title={proposal.grantExpiresAt ? "What was granted" : "What was proposed"}
-          {...{ sheet, connection }}
-        />
-        <Outcome packet={packet} />
+        <RecordHeading record={record} heading="p" />
+        <Verdict record={record} />
+        <Erasures erasures={record.erasures} />
+        <Summary record={{ ...record, may: { ...record.may, openRules: false } }} />
+        {packet && (
+          <>
+            <SheetBody
+              title={proposal.grantExpiresAt ? "What was granted" : "What was proposed"}
+              sheet={packet.sheet}
+              connection={packet.connection}
+              past={!isWaiting(proposal.status)}
+            />
+            <Outcome packet={packet} />
+          </>
+        )}
         <Section title="Timeline">
           <Timeline
-            moments={packet.timeline}
+            moments={record.timeline}
             mode={proposal.mode}
             linked={false}
-            byConnector={connection !== undefined}
+            byConnector={proposal.connectorId !== null}
           />
         </Section>
         {typeof proof !== "string" && (
           <Section title="In the signed log">
-            <Sealed {...proof} />
+            <Sealed {...proof} record={record} />
           </Section>
         )}
       </div>

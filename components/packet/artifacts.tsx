@@ -20,10 +20,13 @@ import { Absent } from "./value";
 /** However many rows there are, together they draw a bounded amount at first. */
 const shareOf = (rows: unknown[]): number => Math.min(1, 10 / rows.length);
 
-function leeway({ change, within, while: holds }: Field): string | undefined {
+function leeway({ change, within, while: holds }: Field, past?: boolean): string | undefined {
   if (change !== "recheck") return undefined;
   const limits = [within && `stays within ${within} of this`, holds && describeComparison(holds)];
-  return `May change before it runs, as long as it ${limits.filter(Boolean).join(" and ")}.`;
+  const lead = past
+    ? "It was free to change, on these terms:"
+    : "May change before it runs, as long as";
+  return `${lead} it ${limits.filter(Boolean).join(" and ")}.`;
 }
 
 export function Artifacts({ rows, ...setting }: { rows: Artifact[] } & Setting): ReactNode {
@@ -50,7 +53,7 @@ export function Artifacts({ rows, ...setting }: { rows: Artifact[] } & Setting):
               <ArtifactView artifact={artifact} share={shareOf(rows)} {...setting} />
             )}
             {artifact.holdsSecrets && <Secret id={setting.openAs} field={steps.join(".")} />}
-            {leeway(field) && <p className="text-sm text-warn">{leeway(field)}</p>}
+            {leeway(field) && <p className="text-sm text-warn">{leeway(field, setting.past)}</p>}
           </FieldRow>
         );
       })}

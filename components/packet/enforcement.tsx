@@ -11,16 +11,18 @@ import { Request } from "./request";
 export function Strength({
   connection,
   audience,
+  past,
 }: {
   connection?: Destination;
   audience?: string;
+  past?: boolean;
 }): ReactNode {
   const [name, meaning] = connection
     ? [
         "a connector",
         `Only Countersign holds the connector’s credential, so even a compromised agent cannot use it. ${
           connection.readsFacts
-            ? `Countersign read these facts from ${connection.host} itself, ignoring the agent’s, and reads them again before it sends.`
+            ? `Countersign read these facts from ${connection.host} itself, ignoring the agent’s, and ${past ? "had to read them again before sending" : "reads them again before it sends"}.`
             : "It reads no facts, and ignores the agent’s."
         }`,
       ]

@@ -3,15 +3,26 @@
 import { Lock } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { revealEvidenceAction } from "@/app/(signed-in)/(review)/actions";
-import type { Evidence } from "@/lib/gate/content";
+import type { ShownEvidence } from "@/lib/packet/claims";
 import { Button } from "../ui/button";
 import { Disclosure } from "../ui/disclosure";
+import { Exact } from "../ui/exact";
 import { LongText } from "../ui/folded";
 import { Problem } from "../ui/notice";
 import { Tag } from "../ui/tag";
 import { Text } from "../ui/text";
 import { useAction } from "../ui/use-action";
 import { ExternalLink } from "./external-link";
+
+function Fingerprint({ of: { fingerprint } }: { of: ShownEvidence }): ReactNode {
+  return (
+    fingerprint && (
+      <p className="text-sm text-soft">
+        Hash <Exact>{fingerprint}</Exact>
+      </p>
+    )
+  );
+}
 
 export function EvidenceItem({
   id,
@@ -21,7 +32,7 @@ export function EvidenceItem({
 }: {
   id: string;
   index: number;
-  evidence: Evidence;
+  evidence: ShownEvidence;
   mayOpen: boolean;
 }): ReactNode {
   const [opened, setOpened] = useState(evidence.restricted ? undefined : evidence);
@@ -47,6 +58,7 @@ export function EvidenceItem({
           </p>
         )}
         {!opened.text && !opened.url && <p className="text-soft">The agent gave only a title.</p>}
+        <Fingerprint of={opened} />
       </Disclosure>
     );
   }
@@ -69,6 +81,7 @@ export function EvidenceItem({
           <span className="text-sm text-soft">Only its reviewers can open it.</span>
         )}
       </div>
+      <Fingerprint of={evidence} />
       <Problem>{problem}</Problem>
     </div>
   );

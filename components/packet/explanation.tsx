@@ -11,12 +11,13 @@ import { Text } from "../ui/text";
 import { useAction } from "../ui/use-action";
 import { counted } from "../ui/words";
 import { Checks } from "./checks";
+import { Erasures } from "./erasures";
 import { RowLink } from "./row-link";
 import { FindingText, RuleName, type Linked } from "./rule-name";
 
 /** It loads when it is first drawn, which is when someone asks for it. */
 export function Explanation({ id, linked }: { id: string } & Linked): ReactNode {
-  const [why, setWhy] = useState<Why>();
+  const [why, setWhy] = useState<Why | Pick<Why, "erasures">>();
   const { run, problem } = useAction();
   const load = useEffectEvent(() => run(() => whyAction({ id }), setWhy));
   useEffect(() => load(), [id]);
@@ -28,9 +29,11 @@ export function Explanation({ id, linked }: { id: string } & Linked): ReactNode 
       </p>
     );
   }
-  const { ending, required, routes, applied, missed } = why;
+  if (!("applied" in why)) return <Erasures erasures={why.erasures} />;
+  const { erasures, ending, required, routes, applied, missed } = why;
   return (
     <div role="region" aria-label="Why" className="grid grid-cols-1 gap-4 pb-1">
+      <Erasures erasures={erasures} />
       {ending && (
         <Section title="What ended it">
           <Ended {...{ ending, linked }} />

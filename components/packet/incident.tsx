@@ -65,13 +65,15 @@ function Report({ moment: { type, by, at, note } }: { moment: Moment }): ReactNo
   );
 }
 
+export function isAboutIncident({ severity, recovery, type }: Moment): boolean {
+  return Boolean(severity ?? recovery) || type === "execution.contradicted";
+}
+
 export function Incident({ packet }: { packet: Packet }): ReactNode {
   const { proposal, timeline, grounds, sheet, agent, may } = packet;
   const { incident, recovery } = proposal;
   if (!incident) return null;
-  const reports = timeline.filter(
-    (moment) => moment.severity ?? moment.recovery ?? moment.type === "execution.contradicted",
-  );
+  const reports = timeline.filter(isAboutIncident);
   return (
     <Notice tone={toneOf(proposal)}>
       <div role="group" aria-label="Incident" className="grid grid-cols-1 gap-2">

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { isWaiting } from "@/lib/gate/proposal";
 import type { Packet } from "@/lib/packet/packet";
 import type { OpenOffer } from "@/lib/policy/answer-preset";
 import { PresetOffers } from "../agents/preset-offers";
@@ -10,6 +11,7 @@ import { Section } from "../ui/page";
 import { Time, TimeLeft } from "../ui/time";
 import { Claims } from "./claims";
 import { ConnectorRequest } from "./enforcement";
+import { Erasures } from "./erasures";
 import { ExactAction } from "./exact-action";
 import { Header } from "./header";
 import { Outcome } from "./outcome";
@@ -42,6 +44,7 @@ export function PacketView({ packet, offers }: { packet: Packet; offers: OpenOff
         <div className="mx-auto grid max-w-5xl grid-cols-1 gap-5 p-4 md:px-9 md:py-6">
           <Header sheet={sheet} agent={agent.name} lead={<BackToInbox />} clock={clock} />
           <Standing packet={packet} />
+          <Erasures erasures={packet.erasures} />
           <Revision packet={packet} />
           <Outcome packet={packet} />
           <SheetBody
@@ -55,6 +58,7 @@ export function PacketView({ packet, offers }: { packet: Packet; offers: OpenOff
                   : "What was proposed"
             }
             {...{ sheet, items, connection }}
+            past={!isWaiting(proposal.status)}
             owner={agent.owner}
             openAs={may.decide ? proposal.id : undefined}
           >
@@ -72,12 +76,14 @@ export function PacketView({ packet, offers }: { packet: Packet; offers: OpenOff
             />
             <Provenance packet={packet} />
             <ExactAction packet={packet} />
-            <a
-              href={`/proposals/${proposal.id}/receipt`}
-              className="justify-self-start text-sm link"
-            >
-              Receipt
-            </a>
+            <p className="flex gap-4 text-sm">
+              <a href={`/history/${proposal.id}`} className="link">
+                Record
+              </a>
+              <a href={`/proposals/${proposal.id}/receipt`} className="link">
+                Receipt
+              </a>
+            </p>
           </Section>
         </div>
       </article>

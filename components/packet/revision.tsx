@@ -4,15 +4,13 @@ import { Section } from "../ui/page";
 import { Tag } from "../ui/tag";
 import { Text } from "../ui/text";
 import { Changes } from "./artifacts";
+import { Erasures } from "./erasures";
 import { FieldRow, FieldTable } from "./field-table";
 import { ReportRows, sourceOf } from "./outcome";
 
 /** How this proposal differs from the one before it, and from what the agent asked for. */
-export function Revision({
-  packet: { revision, reviewerChanges, proposal, sheet },
-}: {
-  packet: Packet;
-}): ReactNode {
+export function Revision({ packet }: { packet: Packet }): ReactNode {
+  const { reviewerChanges, proposal, sheet } = packet;
   return (
     <>
       {reviewerChanges.length > 0 && (
@@ -26,6 +24,14 @@ export function Revision({
           <Changes changes={reviewerChanges} sheet={sheet} />
         </Section>
       )}
+      <SinceEarlier packet={packet} />
+    </>
+  );
+}
+
+export function SinceEarlier({ packet: { revision, sheet } }: { packet: Packet }): ReactNode {
+  return (
+    <>
       {revision && (
         <Section
           title={
@@ -55,8 +61,13 @@ export function Revision({
           {revision.changes.length > 0 ? (
             <Changes changes={revision.changes} sheet={sheet} />
           ) : (
-            <p>Nothing: the action and its facts are the same.</p>
+            <p>
+              {revision.erasures.whole
+                ? "That version has been erased, so the two cannot be compared."
+                : "Nothing: the action and its facts are the same."}
+            </p>
           )}
+          <Erasures erasures={revision.erasures} />
         </Section>
       )}
       {revision?.dryRun && (

@@ -27,6 +27,7 @@ export function SheetBody({
   children?: ReactNode;
 } & Setting): ReactNode {
   const { params, facts, conditions, type } = setting.sheet;
+  const { past } = setting;
   const [covered, checked] = [params, facts].map((rows) => rows.filter((row) => !isLabel(row))) as [
     Artifact[],
     Artifact[],
@@ -41,24 +42,32 @@ export function SheetBody({
           <p>The action has no parameters that a decision covers.</p>
         )}
       </Section>
-      <Section title="Checked again just before it runs">
+      <Section
+        title={past ? "What had to hold for it to run" : "Checked again just before it runs"}
+      >
         {checked.length > 0 ? (
           <Artifacts rows={checked} {...setting} items={undefined} />
         ) : (
-          <p>There are no facts, so a change in the meantime will not stop it.</p>
+          <p>
+            {past
+              ? "There were no facts, so a change in the meantime could not stop it."
+              : "There are no facts, so a change in the meantime will not stop it."}
+          </p>
         )}
         {conditions.length > 0 && (
           <ul className="grid gap-0.5">
             {conditions.map((condition, index) => (
-              <Condition key={index} {...condition} />
+              <Condition key={index} {...condition} past={past} />
             ))}
           </ul>
         )}
-        <Strength connection={connection} audience={type.audience} />
+        <Strength connection={connection} audience={type.audience} past={past} />
       </Section>
       {children}
       {labels.length > 0 && (
-        <Section title="Not covered by the decision: these labels may change">
+        <Section
+          title={`Not covered by the decision: these labels ${past ? "were free to" : "may"} change`}
+        >
           <Artifacts rows={labels} {...setting} items={undefined} />
         </Section>
       )}
@@ -102,13 +111,22 @@ export function SheetBody({
   );
 }
 
-function Condition({ text, truth }: Sheet["conditions"][number]): ReactNode {
+const remarks = {
+  true: ["It holds now.", "It held."],
+  false: ["It does not hold.", "It did not hold."],
+  undefined: [
+    "This could not be checked, so your answer settles it.",
+    "This could not be checked.",
+  ],
+} as const;
+
+function Condition({
+  text,
+  truth,
+  past,
+}: Sheet["conditions"][number] & Pick<Setting, "past">): ReactNode {
   const remark =
-    truth === undefined
-      ? "This could not be checked, so your answer settles it."
-      : truth
-        ? "It holds now."
-        : "It does not hold.";
+    remarks[truth === undefined ? "undefined" : truth ? "true" : "false"][past ? 1 : 0];
   return (
     <TruthItem {...{ truth, remark }}>
       Required: <Text>{text}</Text>.

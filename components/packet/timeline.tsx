@@ -4,9 +4,10 @@ import { reasons } from "@/lib/gate/content";
 import { isSettled, statuses } from "@/lib/gate/proposal";
 import type { EventType } from "@/lib/gate/verdict";
 import type { Moment } from "@/lib/packet/timeline";
-import { decisionWords } from "../decisions/words";
+import { doneWords } from "../decisions/words";
 import { Text } from "../ui/text";
 import { Time } from "../ui/time";
+import { causeOfErasure, erasedWords } from "./erasures";
 import { recoveryWords, severityWords } from "./incident-words";
 import { RuleName, type Linked } from "./rule-name";
 import { doneByRule, lookOf } from "./status";
@@ -44,10 +45,9 @@ const proofWords = { passkey: "with a passkey", sign_in: "after a fresh sign-in"
 /** What happened, and the word that joins it to whoever was there. */
 function phraseOf(moment: Moment, mode: Mode, byConnector: boolean): [string, string] {
   const { type, status, decision, code, rule, severity, recovery } = moment;
-  if (decision) {
-    const { done, recorded = done } = decisionWords[decision];
-    return [type === "approval.recorded" ? recorded : done, "by"];
-  }
+  if (decision) return [doneWords(decision, type), "by"];
+  if (moment.erased) return [`${erasedWords[moment.erased]} erased`, "by"];
+  if (moment.role) return ["Content opened", "by"];
   if (byConnector && type === "proposal.executing") return ["Redeemed by Countersign", "for"];
   const rerouting = reroutings[code ?? ""];
   if (rerouting) return [rerouting, "by"];
@@ -75,8 +75,12 @@ export function Timeline({
     <ol className="grid grid-cols-[auto_minmax(0,1fr)] gap-x-3 gap-y-1 text-sm">
       {moments.map((moment, index) => {
         const [phrase, joiner] = phraseOf(moment, mode, byConnector);
+        const by = moment.by ?? (moment.erased && "Countersign");
         const details = [
+          moment.erased && causeOfErasure(moment),
+          moment.role && "as an auditor",
           !moment.rule &&
+            !moment.erased &&
             moment.type !== "proposal.rerouted" &&
             (codeWords[moment.code ?? ""] ?? moment.code?.replaceAll("_", " ")),
           moment.proof && proofWords[moment.proof],
@@ -98,12 +102,12 @@ export function Timeline({
                   {joiner} <RuleName {...moment.rule} linked={linked} />
                 </>
               )}
-              {moment.by && !moment.rule && (
+              {by && !moment.rule && (
                 <>
                   {" "}
                   {joiner}{" "}
                   <b className="font-semibold">
-                    <Text>{moment.by}</Text>
+                    <Text>{by}</Text>
                   </b>
                 </>
               )}

@@ -1,3 +1,5 @@
+import { onlyAudits } from "./auditor";
+import type { Standing } from "./authority";
 import { isAtLeast, type Recovery, type Severity } from "./incident-words";
 import { stopConditionOf } from "./rule";
 import type { Snapshot } from "./snapshot";
@@ -17,8 +19,19 @@ export function incidentOf(s: Snapshot, severity: Severity): Pick<Change, "propo
   };
 }
 
-/** Whoever may read a proposal may do this. */
-export function reportIncident(s: Snapshot, severity: Severity, note: string): Verdict {
+/** A report can stop a rule, and auditors change nothing. */
+const notForAuditors = refuse(
+  "forbidden",
+  "Only its reviewers and the agent's owner can report on this outcome. Tell one of them.",
+);
+
+export function reportIncident(
+  s: Snapshot,
+  person: Standing,
+  severity: Severity,
+  note: string,
+): Verdict {
+  if (onlyAudits(person, s)) return notForAuditors;
   if (!s.proposal.redeemedAt) {
     return refuse("conflict", "Nothing ran, so there is no outcome to report an incident on.");
   }
@@ -26,7 +39,13 @@ export function reportIncident(s: Snapshot, severity: Severity, note: string): V
   return { change: { event: "incident.reported", ...incidentOf(s, severity), ...report } };
 }
 
-export function reportRecovery(s: Snapshot, recovery: Recovery, note?: string): Verdict {
+export function reportRecovery(
+  s: Snapshot,
+  person: Standing,
+  recovery: Recovery,
+  note?: string,
+): Verdict {
+  if (onlyAudits(person, s)) return notForAuditors;
   if (!s.proposal.incident) return refuse("conflict", "Report the incident first.");
   const report = { data: { recovery }, content: { remark: note } };
   return { change: { event: "incident.followed_up", proposal: amend(s, { recovery }), ...report } };

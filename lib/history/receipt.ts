@@ -6,8 +6,8 @@ import { audited, type PersonActor } from "@/lib/platform/audit";
 import { Fault } from "@/lib/platform/fault";
 import { Prisma } from "@/lib/platform/generated/client";
 import { runtime } from "@/lib/platform/runtime";
-import { readProposal } from "@/lib/proposals/change";
 import { contentOf } from "@/lib/proposals/contents";
+import { openProposal } from "@/lib/proposals/open";
 import { readCheckpoint } from "./checkpoint";
 import { readEntries } from "./entries";
 import type { Entry, Receipt } from "./formats";
@@ -56,7 +56,7 @@ async function enrolmentsFor(proposalId: string): Promise<bigint[]> {
 /** One proposal's entries. `since` is the size of a checkpoint that the reader already holds. */
 export async function receiptOf(actor: PersonActor, id: string, since?: number): Promise<Receipt> {
   const { db } = runtime();
-  const s = await readProposal(actor, id);
+  const s = await openProposal(actor, id);
   const proposalId = s.proposal.id;
   const { publicKey: key, checkpoint } = await sealEvents();
   const { size } = readCheckpoint(checkpoint);

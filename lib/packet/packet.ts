@@ -1,9 +1,10 @@
 import { mayEdit, mayReadActionTypes } from "@/lib/action-types/owners";
 import { definitionOf, latestVersion } from "@/lib/action-types/versions";
 import { without, type Definition } from "@/lib/gate/action-type";
+import { onlyAudits } from "@/lib/gate/auditor";
 import { owns } from "@/lib/gate/authority";
 import { isBlocking } from "@/lib/gate/block";
-import type { Claims, Content, Outcome, Request } from "@/lib/gate/content";
+import type { Content, Outcome, Request } from "@/lib/gate/content";
 import { whyNotMode } from "@/lib/gate/decide";
 import { withoutEchoes } from "@/lib/gate/echoes";
 import { grantSecondsOf } from "@/lib/gate/grant";
@@ -16,10 +17,11 @@ import { withSecretsOf } from "@/lib/gate/secrets";
 import type { Snapshot } from "@/lib/gate/snapshot";
 import { namesOf } from "@/lib/people/names";
 import type { Viewer } from "@/lib/people/standing";
-import { readProposal } from "@/lib/proposals/change";
-import { contentOf } from "@/lib/proposals/contents";
+import { openProposal } from "@/lib/proposals/open";
 import { findRows, type Row } from "@/lib/proposals/rows";
+import { claimsOf, withoutRestricted, type ShownClaims } from "./claims";
 import { decidersOf, type Deciders } from "./deciders";
+import { erasuresOf, type Erasures } from "./erasures";
 import { groundsOf, type Grounds } from "./grounds";
 import { freshness, precedentsOf, type Freshness, type Precedents } from "./precedents";
 import { changesBetween, revisionOf, type Changed, type Revision } from "./revision";
@@ -45,7 +47,8 @@ export interface Packet extends Pick<Request, "profile" | "run" | "modes"> {
   /** Whether the type has been described since. */
   typeOutdated: boolean;
   agent: { name: string; owner: string; paused: boolean };
-  claims: Claims;
+  claims: ShownClaims;
+  erasures: Erasures;
   grounds: Grounds;
   deciders: Deciders;
   /** What the agent was told, if the proposal ended or was granted as less. */
@@ -67,7 +70,10 @@ export interface Packet extends Pick<Request, "profile" | "run" | "modes"> {
   identifiers: string[];
   blocking: boolean;
   grantSeconds: number;
-  may: Record<"decide" | "revoke" | "reconcile" | "describe" | "openRules" | "makeRule", boolean>;
+  may: Record<
+    "decide" | "revoke" | "reconcile" | "report" | "describe" | "openRules" | "makeRule",
+    boolean
+  >;
   whyNot: { draft?: string; dryRun?: string };
   freshness: Freshness;
 }
@@ -83,14 +89,19 @@ export async function keeperOfSecrets({
   };
 }
 
-export async function loadPacket(viewer: Viewer, id: string): Promise<Packet> {
-  const s = await readProposal(viewer, id);
+export async function loadPacket(viewer: Viewer, id: string): Promise<Packet | undefined> {
+  return packetOf(viewer, await openProposal(viewer, id));
+}
+
+/** An erased proposal has no packet, so that nothing draws the stand-in for its action. */
+export async function packetOf(viewer: Viewer, s: Snapshot): Promise<Packet | undefined> {
+  if (s.erased) return undefined;
   const { proposal, content, agent, actionType } = s;
   const { request, feedback, executed, outcome, contradiction } = content;
   const type = await keeperOfSecrets(s);
   const [claims, names, timeline, precedents, linked, revision, grounds, deciders] =
     await Promise.all([
-      contentOf("claims", [proposal.id]).then((found) => found.get(proposal.id) ?? {}),
+      claimsOf(proposal.id),
       namesOf([agent.owner]),
       timelineOf(s),
       precedentsOf(viewer, proposal),
@@ -121,6 +132,7 @@ export async function loadPacket(viewer: Viewer, id: string): Promise<Packet> {
     modes: request.modes,
     agent: { ...agent, owner: names.get(agent.owner) ?? "" },
     claims: visible,
+    erasures: erasuresOf(s, timeline, ["state"]),
     feedback: feedback && { code: feedback.code, message: feedback.message },
     reviewerChanges: changesBetween(type, scopeOf(request), asked),
     drifted: executed ? changesBetween(type, offer, scopeOf(executed)) : [],
@@ -141,6 +153,7 @@ export async function loadPacket(viewer: Viewer, id: string): Promise<Packet> {
       decide: mayDecide(viewer, s),
       revoke: mayRevoke(viewer, s),
       reconcile: owns(viewer, agent),
+      report: !onlyAudits(viewer, s),
       describe: owns(viewer, agent) || viewer.roles.includes("admin"),
       openRules: mayReadActionTypes(viewer),
       makeRule: mayEdit(viewer, agent.owner),
@@ -148,13 +161,6 @@ export async function loadPacket(viewer: Viewer, id: string): Promise<Packet> {
     whyNot: { draft: whyNotMode(s, "draft"), dryRun: whyNotMode(s, "dry_run") },
     freshness: freshness(proposal.version, precedents, s.revision?.id, holdup),
   };
-}
-
-function withoutRestricted(claims: Claims): Claims {
-  const evidence = claims.evidence?.map((item) =>
-    item.restricted ? { title: item.title, restricted: true } : item,
-  );
-  return { ...claims, evidence };
 }
 
 async function linkedTo(

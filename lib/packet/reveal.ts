@@ -1,5 +1,4 @@
 import { z } from "zod";
-import type { Evidence } from "@/lib/gate/content";
 import { offeredScope } from "@/lib/gate/offer";
 import { valueAt } from "@/lib/gate/path";
 import { reveal, type RestrictedPart } from "@/lib/gate/reveal";
@@ -8,7 +7,7 @@ import type { Snapshot } from "@/lib/gate/snapshot";
 import type { PersonActor } from "@/lib/platform/audit";
 import { Fault } from "@/lib/platform/fault";
 import { changeAsPerson, readProposal } from "@/lib/proposals/change";
-import { contentOf } from "@/lib/proposals/contents";
+import { claimsOf, type ShownEvidence } from "./claims";
 import { keeperOfSecrets } from "./packet";
 
 /** Gives what was found only once its opening is on record. */
@@ -30,10 +29,9 @@ export const evidenceInput = z.object({ id: z.string(), evidence: z.int().min(0)
 export function revealEvidence(
   actor: PersonActor,
   { id, evidence }: z.output<typeof evidenceInput>,
-): Promise<Evidence> {
+): Promise<ShownEvidence> {
   return open(actor, id, { evidence }, async ({ proposal }) => {
-    const claims = await contentOf("claims", [proposal.id]);
-    return claims.get(proposal.id)?.evidence?.[evidence];
+    return (await claimsOf(proposal.id)).evidence?.[evidence];
   });
 }
 

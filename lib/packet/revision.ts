@@ -1,4 +1,5 @@
 import { nameOf, type Definition, type Field } from "@/lib/gate/action-type";
+import { onlyAudits } from "@/lib/gate/auditor";
 import { mayRead } from "@/lib/gate/authority";
 import type { Outcome } from "@/lib/gate/content";
 import { differences } from "@/lib/gate/differences";
@@ -9,8 +10,10 @@ import { scopeOf, type Scope } from "@/lib/gate/scope";
 import { withoutSecrets, withSecretsOf } from "@/lib/gate/secrets";
 import type { Snapshot } from "@/lib/gate/snapshot";
 import type { Viewer } from "@/lib/people/standing";
+import { openProposal } from "@/lib/proposals/open";
 import { loadSnapshot } from "@/lib/proposals/snapshot";
-
+import { erasuresOf, type Erasures } from "./erasures";
+import { timelineOf } from "./timeline";
 import { comparisonOf, drawingDeadline, type Comparison } from "./views";
 
 const longestChain = 10;
@@ -28,6 +31,8 @@ export interface Revision {
   /** Who reviewed the version that this is compared with, if anybody did. */
   reviewer?: string;
   note?: string;
+  /** Of that version. If it is wholly erased, there is nothing to compare with. */
+  erasures: Erasures;
   changes: Changed[];
   /** Whether the params are exactly those of the reviewer's edit, if it was one. */
   asEdited?: boolean;
@@ -90,11 +95,17 @@ export async function revisionOf(
 ): Promise<Revision | undefined> {
   const earlier = await reviewedVersion(viewer, s);
   if (!earlier) return undefined;
+  const reviewer = earlier.decidedBy ?? undefined;
+  const erasures = erasuresOf(earlier, await timelineOf(earlier), ["state", "evidence"]);
+  if (earlier.erased) return { reviewer, erasures, changes: [] };
+  // The comparison shows that version's content too.
+  if (onlyAudits(viewer, earlier)) await openProposal(viewer, earlier.proposal.id);
   const { feedback, outcome, request } = earlier.content;
   const { mode, redeemedAt, status, connectorId } = earlier.proposal;
   const type = withSecretsOf(s.actionType, [earlier.actionType, ...secretIn]);
   return {
-    reviewer: earlier.decidedBy ?? undefined,
+    reviewer,
+    erasures,
     note: feedback?.note,
     changes: changesBetween(type, scopeOf(request), scopeOf(s.content.request)),
     asEdited:

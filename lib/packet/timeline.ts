@@ -8,6 +8,8 @@ import { namesOf } from "@/lib/people/names";
 import { runtime } from "@/lib/platform/runtime";
 import type { NamedRule } from "@/lib/proposals/rows";
 
+export type ErasedPart = "content" | "evidence" | "state" | "feedback";
+
 export interface Moment {
   type: EventType;
   at: string;
@@ -17,6 +19,8 @@ export interface Moment {
   /** Those whom it was rerouted to. */
   to?: string;
   decision?: DecisionKind;
+  /** The proposal's version that the decision made. */
+  version?: number;
   proof?: Proof["kind"];
   severity?: Severity;
   recovery?: Recovery;
@@ -26,6 +30,11 @@ export interface Moment {
   status?: string;
   /** The restricted part that was opened. */
   part?: string;
+  /** The role by which alone someone opened the content. */
+  role?: "auditor";
+  erased?: ErasedPart;
+  /** What was presented at this redemption differed from the offer, within what the type allows. */
+  drifted?: true;
   note?: string;
   reasons: Reason[];
   times: number;
@@ -33,9 +42,10 @@ export interface Moment {
 
 interface EventData extends Pick<
   Moment,
-  "code" | "status" | "decision" | "severity" | "recovery" | "blockedBy"
+  "code" | "status" | "decision" | "severity" | "recovery" | "blockedBy" | "role"
 > {
   reported?: string;
+  part?: ErasedPart;
   to?: string[];
   ruleId?: string;
   ruleVersion?: number;
@@ -70,6 +80,7 @@ export async function timelineOf({ proposal, rulebook }: Snapshot): Promise<Mome
   const moments = groups.map(({ type, actorId, data, _count, _max }): Moment => {
     const { code, status, reported, content, decision: kind, field, evidence } = data as EventData;
     const { ruleId = null, ruleVersion = 0, severity, recovery, blockedBy } = data as EventData;
+    const { role, part } = data as EventData;
     const rule = rulebook.find(ruleId);
     const seen = bodies.get(content?.decision) as Content["decision"] | undefined;
     const decision = decisions.find(({ contentHash }) => contentHash === content?.decision);
@@ -80,9 +91,12 @@ export async function timelineOf({ proposal, rulebook }: Snapshot): Promise<Mome
       rule: rule && { name: rule.name, version: ruleVersion },
       to: (data as EventData).to?.map((id) => names.get(id)).join(", "),
       decision: kind,
+      version: decision?.version,
+      erased: type === "content.erased" ? part : undefined,
+      drifted: content?.executed ? true : undefined,
       proof: seen?.proof?.kind,
       part: evidence === undefined ? field : `evidence ${evidence + 1}`,
-      ...{ code, severity, recovery, blockedBy },
+      ...{ code, severity, recovery, blockedBy, role },
       status: status ?? reported,
       note: seen?.note ?? (bodies.get(content?.remark) as string | undefined),
       reasons: (decision?.reasons ?? []) as Reason[],

@@ -10,14 +10,15 @@ import { scopeOf, type Scope } from "@/lib/gate/scope";
 import type { Snapshot } from "@/lib/gate/snapshot";
 import type { Viewer } from "@/lib/people/standing";
 import { runtime } from "@/lib/platform/runtime";
-import { readProposal } from "@/lib/proposals/change";
 import { contentOf } from "@/lib/proposals/contents";
+import { openProposal } from "@/lib/proposals/open";
 import { findRows, type NamedRule, type Row } from "@/lib/proposals/rows";
 import { storedRoute } from "@/lib/rules/routebook";
 import { loadRules } from "@/lib/rules/rulebook";
 import { checkerOf, type Check, type Checker } from "./checks";
+import { erasuresOf, type Erasures } from "./erasures";
 import { keeperOfSecrets } from "./packet";
-import { timelineOf } from "./timeline";
+import { timelineOf, type Moment } from "./timeline";
 
 /** Of the rules that applied, and of the near misses, only so many each are told in full. */
 const mostTold = 50;
@@ -48,6 +49,7 @@ export interface RouteAccount extends NamedRule {
 }
 
 export interface Why {
+  erasures: Erasures;
   ending?: Ending;
   /** The action type's `requires`. */
   required: Check[];
@@ -61,14 +63,20 @@ export interface Why {
 export const whyInput = z.object({ id: z.string() });
 
 /** The rules as they were when this was proposed, whatever has become of them since. */
-export async function explain(viewer: Viewer, { id }: z.output<typeof whyInput>): Promise<Why> {
-  const s = await readProposal(viewer, id);
+export async function explain(
+  viewer: Viewer,
+  { id }: z.output<typeof whyInput>,
+): Promise<Why | Pick<Why, "erasures">> {
+  const s = await openProposal(viewer, id);
+  const timeline = await timelineOf(s);
+  const erasures = erasuresOf(s, timeline, ["state", "evidence"]);
+  if (s.erased) return { erasures };
   const { proposal, content } = s;
   const type = await keeperOfSecrets(s);
   const [candidates, findings, ending] = await Promise.all([
     candidatesAt(s, proposal.createdAt),
     contentOf("findings", [proposal.id]).then((found) => found.get(proposal.id) ?? []),
-    endingOf(viewer, s, type),
+    endingOf(viewer, s, type, timeline),
   ]);
   const check = checkerOf(type, scopeOf(content.request));
   const accounts = candidates.map((candidate) => ({
@@ -88,6 +96,7 @@ export async function explain(viewer: Viewer, { id }: z.output<typeof whyInput>)
     truthIn: (scope: Scope) => evaluate(condition, scope),
   }));
   return {
+    erasures,
     ending,
     required: check(requires),
     routes: await routesBehind(s, type, check),
@@ -144,12 +153,13 @@ async function endingOf(
   viewer: Viewer,
   s: Snapshot,
   type: Definition,
+  timeline: Moment[],
 ): Promise<Ending | undefined> {
   const { endedAt, createdAt } = s.proposal;
   const { feedback } = s.content;
   if (!endedAt || !feedback) return undefined;
   if (feedback.code === "rule_withdrawn") return { cause: "withdrawal", message: feedback.message };
-  const moment = (await timelineOf(s)).find(({ code }) => code === feedback.code);
+  const moment = timeline.find(({ code }) => code === feedback.code);
   if (moment?.blockedBy) {
     const [rejected] = await findRows(viewer, { where: { id: moment.blockedBy } });
     return { cause: "block", rejected };

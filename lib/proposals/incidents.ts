@@ -15,7 +15,7 @@ export async function reportIncident(
   actor: PersonActor,
   { id, severity, note }: z.output<typeof incidentInput>,
 ): Promise<void> {
-  await changeAsPerson(actor, id, (s) => gate.reportIncident(s, severity, note));
+  await changeAsPerson(actor, id, (s, person) => gate.reportIncident(s, person, severity, note));
 }
 
 export const recoveryInput = z.object({
@@ -28,5 +28,7 @@ export async function reportRecovery(
   actor: PersonActor,
   { id, recovery, note }: z.output<typeof recoveryInput>,
 ): Promise<void> {
-  await changeAsPerson(actor, id, (s) => gate.reportRecovery(s, recovery, note || undefined));
+  await changeAsPerson(actor, id, (s, person) =>
+    gate.reportRecovery(s, person, recovery, note || undefined),
+  );
 }

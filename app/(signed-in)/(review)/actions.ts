@@ -3,7 +3,6 @@
 import { z } from "zod";
 import { action } from "@/app/_server/action";
 import { sessionToken } from "@/app/_server/viewer";
-import type { Role } from "@/lib/gate/authority";
 import { evidenceInput, revealEvidence, revealSecret, secretInput } from "@/lib/packet/reveal";
 import { explain, whyInput } from "@/lib/packet/why";
 import {
@@ -43,11 +42,17 @@ export const revealEvidenceAction = action(
 
 export const revealSecretAction = action({ role: "reviewer", input: secretInput }, revealSecret);
 
-// These are for whoever may read the proposal, and the gate says who that is.
-const readers: Role[] = ["reviewer", "owner", "auditor"];
+export const whyAction = action(
+  { role: ["reviewer", "owner", "auditor"], input: whyInput },
+  explain,
+);
 
-export const whyAction = action({ role: readers, input: whyInput }, explain);
+export const reportIncidentAction = action(
+  { role: ["reviewer", "owner"], input: incidentInput },
+  reportIncident,
+);
 
-export const reportIncidentAction = action({ role: readers, input: incidentInput }, reportIncident);
-
-export const reportRecoveryAction = action({ role: readers, input: recoveryInput }, reportRecovery);
+export const reportRecoveryAction = action(
+  { role: ["reviewer", "owner"], input: recoveryInput },
+  reportRecovery,
+);

@@ -23,6 +23,8 @@ export interface Setting {
   /** The proposal's id, if the viewer may open its secrets. */
   openAs?: string;
   items?: ItemOutcome[];
+  /** It has run, or never will. */
+  past?: boolean;
 }
 
 export const wideViews: Artifact["view"][] = [

@@ -1,11 +1,11 @@
 import type { Metadata } from "next";
-import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
+import { found } from "@/app/_server/found";
 import { requireViewer } from "@/app/_server/viewer";
 import { ReceiptView } from "@/components/history/receipt-view";
 import { receiptOf } from "@/lib/history/receipt";
 import { verifyReceipt } from "@/lib/history/verify";
-import { loadPacket } from "@/lib/packet/packet";
+import { loadRecord } from "@/lib/packet/record";
 import { isFault } from "@/lib/platform/fault";
 
 export const metadata: Metadata = { title: "Receipt" };
@@ -16,15 +16,12 @@ export default async function ReceiptPage({
   params: Promise<{ id: string }>;
 }): Promise<ReactNode> {
   const [viewer, { id }] = [await requireViewer(), await params];
-  const packet = await loadPacket(viewer, id).catch((error: unknown) => {
-    if (isFault(error) && error.code === "not_found") notFound();
-    throw error;
-  });
+  const record = await found(loadRecord(viewer, id));
   const proof = await receiptOf(viewer, id)
     .then(async (receipt) => ({ receipt, verified: await verifyReceipt(receipt) }))
     .catch((error: unknown) => {
       if (isFault(error)) return error.message;
       throw error;
     });
-  return <ReceiptView packet={packet} proof={proof} />;
+  return <ReceiptView record={record} proof={proof} />;
 }

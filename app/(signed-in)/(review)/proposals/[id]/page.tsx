@@ -1,9 +1,9 @@
 import type { Metadata } from "next";
-import { notFound } from "next/navigation";
+import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
+import { found } from "@/app/_server/found";
 import { requireViewer } from "@/app/_server/viewer";
 import { PacketView } from "@/components/packet/packet-view";
-import { isFault } from "@/lib/platform/fault";
 import { loadPacket } from "@/lib/packet/packet";
 import { openOffers } from "@/lib/policy/answer-preset";
 
@@ -14,11 +14,9 @@ export default async function ProposalPage({
 }: {
   params: Promise<{ id: string }>;
 }): Promise<ReactNode> {
-  const viewer = await requireViewer();
-  const packet = await loadPacket(viewer, (await params).id).catch((error: unknown) => {
-    if (isFault(error) && error.code === "not_found") notFound();
-    throw error;
-  });
+  const [viewer, { id }] = [await requireViewer(), await params];
+  const packet = await found(loadPacket(viewer, id));
+  if (!packet) redirect(`/history/${id}`);
   const offers = await openOffers(viewer, packet.agent.name);
   return <PacketView key={packet.proposal.id} packet={packet} offers={offers} />;
 }

@@ -1,0 +1,1 @@
+export { default } from "../../(review)/proposals/[id]/not-found";
