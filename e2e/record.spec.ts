@@ -4,8 +4,8 @@ import { definitionInput } from "@/lib/action-types/definition-input";
 import { findViewer } from "@/lib/people/standing";
 import { operator } from "@/lib/platform/audit";
 import { decide } from "@/lib/proposals/decide";
-import { reportIncident } from "@/lib/proposals/incidents";
-import { eraseByHand } from "@/test/erase-by-hand";
+import { reportIncident, reportRecovery } from "@/lib/proposals/incidents";
+import { erasePart } from "@/test/erase-part";
 import {
   anAction,
   barriersOn,
@@ -55,6 +55,7 @@ test("an auditor reads who approved what and whether it matched, before and afte
   await agent.report(proposal);
   await expect(decide(reviewer, { id, digest, kind: "revoke" })).rejects.toThrow("too late");
   await reportIncident(reviewer, { id, severity: "minor", note: "Credited twice." });
+  await reportRecovery(reviewer, { id, recovery: "recovered" });
 
   const auditor = await newAccount(["auditor", "admin"]);
   await signIn(page, auditor);
@@ -91,18 +92,16 @@ test("an auditor reads who approved what and whether it matched, before and afte
     "href",
     `/settings/retention?proposal=${id}`,
   );
-  //SHOT record
   await page.getByRole("link", { name: "Receipt" }).click();
   await expect(page.getByText("Its action type has a secret field")).toBeVisible();
   expect(await openings()).toBe(1);
-  //SHOT receipt
 
-  await eraseByHand(first, "content");
+  await erasePart(first, "content");
   await page.goto(proposal.url);
   await expect(packetOf(page)).toContainText(
     /cannot be compared.*by Countersign, as its retention/,
   );
-  await eraseByHand(proposal, "content", (await findViewer({ email: auditor.email }))!.id);
+  await erasePart(proposal, "content", await findViewer({ email: auditor.email }));
   for (const url of [`/proposals/${id}/receipt`, proposal.url]) {
     await page.goto(url);
     const main = page.getByRole("main");
@@ -112,7 +111,6 @@ test("an auditor reads who approved what and whether it matched, before and afte
   }
   await expect(page).toHaveURL(`/history/${id}`);
   expect(await barriersOn(page)).toEqual([]);
-  //SHOT erased
 
   const stranger = await browserOf(await newAccount(["reviewer", "admin"]));
   await stranger.goto(`/history/${id}`);

@@ -2,7 +2,7 @@ import { describe, expect } from "vitest";
 import { exportReceipt } from "@/lib/history/receipt";
 import { verifyReceipt } from "@/lib/history/verify";
 import { reportIncident, reportRecovery } from "@/lib/proposals/incidents";
-import { eraseByHand } from "@/test/erase-by-hand";
+import { erasePart } from "@/test/erase-part";
 import {
   describeType,
   eventsOf,
@@ -128,7 +128,7 @@ describe("the verdict", () => {
     expect(pairs.filter(({ differs }) => differs)).toMatchObject([
       { name: "title", approved: '"a"', executed: '"b"' },
     ]);
-    await eraseByHand(proposal, "content");
+    await erasePart(proposal, "content");
     expect((await loadRecord(reviewer, proposal.id)).match).toEqual({ verdict, pairs: [] });
   });
 
@@ -178,7 +178,7 @@ test("an erased proposal keeps who did what, and its stand-in is shown nowhere",
   const first = await agent.propose(request());
   await reviewer.requestRevision(first, { reasons: ["tone"], note: "MARKED" });
   const second = await agent.propose(request({ revises: first.id }, { account: "b" }));
-  await eraseByHand(first, "content", admin.id);
+  await erasePart(first, "content", admin);
 
   const erasures = { whole: true, moments: [{ erased: "content", code: "request", by: "admin" }] };
   const record = await loadRecord(reviewer, first.id);
@@ -196,7 +196,7 @@ test("an erased proposal keeps who did what, and its stand-in is shown nowhere",
 test("a packet says when only its evidence has been erased", async ({ agent, reviewer }) => {
   const proposal = await agent.propose(request({ note: "Please" }));
   await reviewer.reject(proposal);
-  await eraseByHand(proposal, "evidence");
+  await erasePart(proposal, "evidence");
   const { claims, erasures } = await loadPacket(reviewer, proposal.id);
   expect(claims).toEqual({});
   expect(erasures).toMatchObject({ whole: false, moments: [{ erased: "evidence" }] });
