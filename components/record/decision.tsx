@@ -70,7 +70,7 @@ export function Decision({ past, packet }: { past: PastDecision; packet?: Packet
       {seen && seen.changes.length > 0 && (
         <>
           <p className="text-sm text-soft">
-            {decision === "edit" ? "They asked for" : "They left"}
+            {decision === "edit" ? "They asked for" : "They narrowed it"}
           </p>
           <Changes changes={seen.changes} sheet={seen.sheet} />
         </>

@@ -49,7 +49,12 @@ export function Summary({ record }: { record: ProposalRecord }): ReactNode {
         ([name, at]) =>
           at && (
             <FieldRow key={name} name={name}>
-              <Time at={at.toISOString()} />
+              <p>
+                <Time at={at.toISOString()} />{" "}
+                <span className="text-sm text-soft tabular-nums">
+                  ({at.toISOString().slice(0, 19).replace("T", " ")} UTC)
+                </span>
+              </p>
             </FieldRow>
           ),
       )}

@@ -28,7 +28,9 @@ function wordsFor({ proposal, match }: ProposalRecord): [Tone, verdict: string, 
     case "differed": {
       const names = match.pairs.filter(({ differs }) => differs).map((pair) => pair.name);
       const where =
-        names.length > 0 ? `What changed: ${listed(names, phraseOf)}.` : "Where has been erased.";
+        names.length > 0
+          ? `What changed: ${listed(names, phraseOf)}.`
+          : "What changed has been erased.";
       return ["warn", "Differed, within what its type allows", `${where} ${ending}`];
     }
     case "not_yet":
