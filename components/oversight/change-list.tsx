@@ -60,16 +60,20 @@ function Alterations({ altered, sides, more }: Change): ReactNode {
             <dt className="min-w-16 text-soft">
               <Text>{part}</Text>
             </dt>
-            <dd>
+            <dd className="flex flex-wrap content-start gap-x-1 gap-y-0.5">
               {sides.length === 2 ? (
                 <>
-                  <del className="rounded bg-bad-wash px-0.5 text-bad no-underline">
-                    <Text>{before}</Text>
-                  </del>
-                  {" → "}
-                  <ins className="rounded bg-good-wash px-0.5 text-good no-underline">
-                    <Text>{after}</Text>
-                  </ins>
+                  <span>
+                    <del className="rounded bg-bad-wash px-0.5 text-bad no-underline">
+                      <Text>{before}</Text>
+                    </del>
+                  </span>
+                  <span>
+                    {" → "}
+                    <ins className="rounded bg-good-wash px-0.5 text-good no-underline">
+                      <Text>{after}</Text>
+                    </ins>
+                  </span>
                 </>
               ) : (
                 <Text>{sides[0] === "before" ? before : after}</Text>

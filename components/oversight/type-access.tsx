@@ -40,7 +40,7 @@ function People({ people }: { people: Decider[] }): ReactNode {
 function termOf({ kind, name }: Way): string {
   return kind === "owner"
     ? "Agent’s owner"
-    : `${{ route: "Route", rule: "Allow rule", denial: "Deny rule" }[kind]} ${name}`;
+    : `${{ route: "Route", rule: "Allow rule", denial: "Deny rule" }[kind]}: ${name}`;
 }
 
 function Details({ way }: { way: Way }): ReactNode {
@@ -119,12 +119,18 @@ export function TypeAccessView({
         </Tag>
       </header>
       <dl className="divide-y">
-        {ways.map((way, index) => (
-          <Line key={index} term={<Text>{termOf(way)}</Text>}>
-            <Details way={way} />
-            <Aside>
-              For <Text>{among(way.agents)}</Text>.
-            </Aside>
+        {[...new Set(ways.map(termOf))].map((term) => (
+          <Line key={term} term={<Text>{term}</Text>}>
+            {ways
+              .filter((way) => termOf(way) === term)
+              .map((way, index) => (
+                <div key={index} className="not-first:pt-1.5">
+                  <Details way={way} />
+                  <Aside>
+                    For <Text>{among(way.agents)}</Text>.
+                  </Aside>
+                </div>
+              ))}
           </Line>
         ))}
         <Line term="Executed by">
