@@ -51,7 +51,7 @@ function periods(days: object | null): object | null {
   return days && Object.fromEntries(Object.entries(days).map(([part, n]) => [part, inWords(n)]));
 }
 
-export const words: Words = {
+const words: Words = {
   "person.first_added": [
     "people",
     (d, { name }) => `created the first account, ${name(d.personId)}, with every role`,
@@ -301,6 +301,10 @@ export const words: Words = {
   ],
   "signing_key.withdrawn": ["installation", (d) => `withdrew the signing key ${d.id}`],
 };
+
+export function typesOf(isWanted: (kind: Kind) => boolean): string[] {
+  return Object.entries(words).flatMap(([type, [kind]]) => (isWanted(kind) ? type : []));
+}
 
 export type ListedEvent<Type extends keyof Listed = keyof Listed> = {
   [One in Type]: { type: One; data: Listed[One] };

@@ -5,7 +5,7 @@ import type { Actor } from "@/lib/platform/audit";
 import { runtime } from "@/lib/platform/runtime";
 import { alterationsOf, type Altered } from "./before-and-after";
 import { kindNames, routineKinds } from "./change-kinds";
-import { tell, words, type ListedEvent, type Lookup } from "./change-words";
+import { tell, typesOf, type ListedEvent, type Lookup } from "./change-words";
 import { overseeingRoles } from "./roles";
 import { versionsFor } from "./stored-versions";
 
@@ -102,11 +102,9 @@ export async function listChanges(
   { kind: wanted, person, from, to, before }: ChangeFilter = {},
 ): Promise<{ changes: Change[]; older?: string }> {
   requireRole(viewer, ...overseeingRoles);
-  const types = Object.entries(words)
-    .filter(([, [kind]]) =>
-      wanted ? [kind, "all"].includes(wanted) : !routineKinds.includes(kind),
-    )
-    .map(([type]) => type);
+  const types = typesOf((kind) =>
+    wanted ? [kind, "all"].includes(wanted) : !routineKinds.includes(kind),
+  );
   const { rows } = await runtime().pool.query<Row>(query, [types, person, from, to, before]);
   const shown = rows.slice(0, pageSize);
   const look = await lookupFor(viewer, shown);
