@@ -75,7 +75,8 @@ test("each filter finds the proposals that it names, and no others", async ({
     await agent.report(one);
   }
   await expect(reviewer.revoke(all.late)).rejects.toMatchObject({ code: "too_late" });
-  await reportIncident(auditor, { id: all.incident.id, severity: "minor", note: "Wrong order" });
+  for (const { id } of [all.incident, all.allowed])
+    await reportIncident(reviewer, { id, severity: "minor", note: "Wrong order" });
   await reviewer.revoke(all.revoked);
 
   const yesterday = new Date(Date.now() - 86_400_000).toISOString();
@@ -98,10 +99,10 @@ test("each filter finds the proposals that it names, and no others", async ({
     [{ target: "00123" }, "allowed"],
     [{ target: "123" }, ""],
     [{ target: " zoë@example.com " }, "rejected"],
-    [{ person: reviewer.id }, approved],
-    [{ person: auditor.id }, "incident"],
+    [{ person: reviewer.id }, `allowed ${approved}`],
+    [{ person: reviewer.id, decision: "approve" }, approved],
     [{ decision: "approve" }, approved],
-    [{ person: auditor.id, decision: "approve" }, ""],
+    [{ person: second.id, decision: "approve" }, ""],
     [{ person: reviewer.id.toUpperCase(), decision: "revoke" }, "revoked"],
     [{ person: second.id, decision: "reject" }, "rejected"],
     [{ decision: "allowed_by_rule" }, "allowed unknown"],
@@ -113,7 +114,7 @@ test("each filter finds the proposals that it names, and no others", async ({
     [{ view: "unresolved" }, "unknown"],
     [{ view: "refused" }, "refused stale"],
     [{ view: "too-late" }, "late"],
-    [{ view: "incidents" }, "incident"],
+    [{ view: "incidents" }, "allowed incident"],
   ];
   const nameOf = (id) => Object.keys(all).find((name) => all[name].id === id);
   for (const [given, names] of cases) {
@@ -143,7 +144,7 @@ test("rows and choices come only from what the gate lets a person read", async (
   ])
     await by.propose({ action: { type, params: {} } });
   const stored = await sql(
-    `SELECT type, audience, COALESCE("ownerPersonId", "ownerTeamId") AS owner
+    `SELECT type, audience, "agentId", COALESCE("ownerPersonId", "ownerTeamId") AS owner
      FROM proposals p JOIN agents a ON a.id = "agentId" ORDER BY type`,
   );
   const counts = {};
@@ -157,6 +158,10 @@ test("rows and choices come only from what the gate lets a person read", async (
       types.length,
     );
     expect((await choicesFor(person)).type.map(({ value }) => value)).toEqual(types);
+    for (const { type, agentId: agent } of stored) {
+      const found = await findSummaries(person, { agent, type }, { toward: "older", most: 9 });
+      expect(found).toHaveLength(Number(types.includes(type)));
+    }
     counts[name] = types.length;
   }
   expect(counts).toEqual({ reviewer: 2, routed: 1, roleless: 0, owner: 1, admin: 0, auditor: 3 });

@@ -1,4 +1,3 @@
-import clsx from "clsx";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import type { HistoryRow } from "@/lib/history/list-history";
@@ -9,10 +8,12 @@ import { doneByRule, EnvironmentTag, StatusTag } from "../packet/status";
 import { Text } from "../ui/text";
 import { Time } from "../ui/time";
 
+const isUndecided = ({ allowedBy, deniedBy, decisions }: HistoryRow): boolean =>
+  !allowedBy && !deniedBy && decisions.length === 0;
+
 function Decisions({ row }: { row: HistoryRow }): ReactNode {
   const { allowedBy, decisions, deniedBy, status } = row;
-  if (!allowedBy && !deniedBy && decisions.length === 0)
-    return <span className="text-soft">None</span>;
+  if (isUndecided(row)) return <span className="text-soft">None</span>;
   return (
     <>
       {allowedBy && (
@@ -68,9 +69,7 @@ export function HistoryTable({ rows }: { rows: HistoryRow[] }): ReactNode {
             <td className="text-soft">
               <Time at={row.createdAt} />
             </td>
-            <td
-              className={clsx((row.allowedBy ?? row.deniedBy) && "max-md:order-last max-md:w-full")}
-            >
+            <td className={isUndecided(row) ? "max-md:hidden" : "max-md:order-last max-md:w-full"}>
               <Decisions row={row} />
             </td>
             <td className="max-md:ml-auto">

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { findViewer, type Viewer } from "@/lib/people/standing";
 import { audited } from "@/lib/platform/audit";
@@ -51,6 +52,8 @@ async function* chunksOf(viewer: Viewer, filter: Filter, format: Format): AsyncG
   } catch (error) {
     // The connection breaks too, but a proxy may hide that. Neither format can parse this line.
     yield Buffer.from('"INCOMPLETE: this export failed here. Download it again.\n');
+    // Breaking it discards what has not yet been sent.
+    await sleep(250);
     throw error;
   }
 }

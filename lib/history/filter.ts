@@ -39,7 +39,7 @@ const moment = (daySeconds: number): z.ZodType<string> =>
     if (instant.safeParse(whole).success && isInRange(whole))
       return later(new Date(whole), time ? 0 : daySeconds).toISOString();
     context.addIssue("Give a day or a time, such as 2026-03-31 or 2026-03-31T14:30+02:00");
-    return z.NEVER;
+    return typed;
   });
 
 const fields = {
@@ -79,7 +79,7 @@ export function readFilter(query: URLSearchParams, ...others: string[]): Filter 
   return parse(filterInput, Object.fromEntries(given));
 }
 
-/** The terms that a summary must have. */
+/** The terms that a summary must have. The index is quickest with the likely rarest first. */
 export function termsWanted(filter: Filter): string[] {
   const {
     q = "",
@@ -94,14 +94,15 @@ export function termsWanted(filter: Filter): string[] {
     outcome,
   } = filter;
   return [
-    ...wordsOf(q).map(term.word),
-    view && views[view],
-    agent && term.agent(agent),
-    decision ? term.decision(decision, person) : person && term.person(person),
-    type && term.type(type),
     target && term.target(target),
-    environment && term.environment(environment),
+    view && views[view],
+    person && (decision ? term.decision(decision, person) : term.person(person)),
+    agent && term.agent(agent),
     rule && term.rule(rule),
+    type && term.type(type),
+    environment && term.environment(environment),
+    ...wordsOf(q).map(term.word),
+    decision && !person ? term.decision(decision) : undefined,
     outcome && term.status(outcome),
   ].filter((one) => one !== undefined);
 }

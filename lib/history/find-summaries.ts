@@ -30,14 +30,22 @@ export const weekTerm = (week: string): string => `('week:' || ${week})`;
  * Left to itself, the planner takes terms for independent and evenly spread, and reads the whole
  * table in order for an agent that stopped in spring. So each query leaves it only one way.
  */
-function queriesToward(toward: Stretch["toward"], isLimited: boolean): [string, string] {
+function queriesToward(
+  toward: Stretch["toward"],
+  wanted: string[],
+  readers?: string[],
+): [string, string] {
   const [order, past, weeks] =
     toward === "older"
       ? ['"createdAt" DESC, id DESC', "<", "last, first, -1"]
       : ['"createdAt", id', ">", "first, last"];
   const inRange = `("createdAt", id) ${past} ($3::timestamptz, $4::uuid)
     AND "createdAt" >= $5::timestamptz AND "createdAt" < $6::timestamptz`;
-  const readable = isLimited ? "terms && $2::text[]" : "$2::text[] IS NULL";
+  const readable = readers ? "terms && $2::text[]" : "$2::text[] IS NULL";
+  // As separate conditions, terms leap over each other's gaps. As one, they go through the whole week.
+  const eachTerm = wanted
+    .map((_, at) => `AND terms @> ($1::text[])[${at + 1}:${at + 1}]`)
+    .join(" ");
   const endWeek = (direction: string): string =>
     `(SELECT ${weekOf('"createdAt"')} FROM summaries WHERE ${inRange}
       ORDER BY "createdAt" ${direction}, id ${direction} LIMIT 1)`;
@@ -54,7 +62,8 @@ function queriesToward(toward: Stretch["toward"], isLimited: boolean): [string, 
         LATERAL (
           SELECT * FROM (
             SELECT "createdAt", id FROM summaries
-            WHERE terms @> ($1::text[] || ${weekTerm("week")}) AND ${readable} OFFSET 0) s
+            WHERE terms @> ARRAY[${weekTerm("week")}] ${eachTerm} AND ${readable}
+              AND $1::text[] IS NOT NULL OFFSET 0) s
           WHERE ${inRange} ORDER BY ${order} LIMIT $7) found
       LIMIT $7) s ORDER BY ${order}`;
   return [inOrder, weekByWeek];
@@ -66,12 +75,13 @@ export async function findSummaries(
   filter: Filter,
   { toward, beyond, most }: Stretch,
 ): Promise<Place[]> {
-  const readers = await readerTerms(person);
+  const readers = await readerTerms(person, filter.agent);
   if (readers?.length === 0) return [];
   const { from = "-infinity", to = "infinity" } = filter;
   const at = beyond?.createdAt ?? (toward === "older" ? to : from);
-  const values = [termsWanted(filter), readers, at, beyond?.id ?? NIL, from, to, most];
-  const [inOrder, weekByWeek] = queriesToward(toward, readers !== undefined);
+  const wanted = termsWanted(filter);
+  const values = [wanted, readers, at, beyond?.id ?? NIL, from, to, most];
+  const [inOrder, weekByWeek] = queriesToward(toward, wanted, readers);
   const { pool } = runtime();
   const { rows } = await pool.query<Place>(inOrder, values);
   return rows.length === most ? rows : (await pool.query<Place>(weekByWeek, values)).rows;

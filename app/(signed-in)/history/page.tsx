@@ -3,7 +3,6 @@ import type { ReactNode } from "react";
 import { requestedUrl, requireViewer } from "@/app/_server/viewer";
 import { FilterForm } from "@/components/history/filter-form";
 import { NothingOnRecord, Results } from "@/components/history/results";
-import { ButtonLink } from "@/components/ui/button";
 import { Problem } from "@/components/ui/notice";
 import { Page } from "@/components/ui/page";
 import { choicesFor } from "@/lib/history/choices";
@@ -43,21 +42,13 @@ export default async function SearchPage(): Promise<ReactNode> {
         <NothingOnRecord />
       ) : (
         <>
+          {"problem" in found && <Problem>{`Nothing was searched. ${found.problem}`}</Problem>}
           <FilterForm
             key={query.toString()}
             given={"filter" in found ? found.filter : Object.fromEntries(query)}
             choices={choices}
           />
-          {"page" in found ? (
-            <Results {...found} />
-          ) : (
-            <div className="grid gap-2">
-              <Problem>{`Nothing was searched. ${found.problem}`}</Problem>
-              <ButtonLink href="/history" className="justify-self-start">
-                Start again
-              </ButtonLink>
-            </div>
-          )}
+          {"page" in found && <Results {...found} />}
         </>
       )}
     </Page>
