@@ -94,7 +94,7 @@ test("an export is scoped and filtered as the page is, and recorded without type
   expect(linesOf(await exported(reviewer, "jsonl", filter))).toMatchObject([
     { id, allowedBy: { name: rule.name, version: 1 } },
   ]);
-  expect(await exported(admin, "jsonl")).toBe("");
+  await expect(exported(admin, "jsonl")).rejects.toMatchObject({ code: "not_found" });
   expect(
     await sql(`SELECT "actorId", data FROM events WHERE type = 'history.exported' ORDER BY id`),
   ).toEqual([
@@ -102,7 +102,6 @@ test("an export is scoped and filtered as the page is, and recorded without type
       actorId: reviewer.id,
       data: { format: "jsonl", filter: { rule: rule.id }, typed: ["q", "target"] },
     },
-    { actorId: admin.id, data: { format: "jsonl", filter: {}, typed: [] } },
   ]);
 });
 

@@ -71,6 +71,8 @@ export async function exportHistory(
       "The history is still taking in the latest changes, so an export would miss some. Try again in a minute.",
     );
   }
+  if ((await findSummaries(viewer, filter, { toward: "older", most: 1 })).length === 0)
+    throw new Fault("not_found", "Nothing that you may read matches. Widen the search.");
   // The log is never erased, so it says of typed text only which fields had some.
   const { q, target, type, environment, ...coded } = filter;
   const typed = Object.entries({ q, target, type, environment }).flatMap(([name, text]) =>
