@@ -11,7 +11,7 @@ const rows = [
   ["rules"],
   ["proposals"],
   ["packet", "history", "policy", "notifications", "drill", "connectors", "operations"],
-  ["oversight"],
+  ["oversight", "insights"],
 ];
 const outerFolders = ["app", "components", "server", "cli", "sdk", "examples"];
 const tests = ["**/*.test.{ts,tsx}", "test/**", "e2e/**"];

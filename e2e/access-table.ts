@@ -89,6 +89,7 @@ export const table: Row[] = [
   row("GET /api/v1/proposals/:id", agent, (w) => w.pending()).showing(headline),
   row("POST /api/v1/proposals/:id/redeem", agent, (w) => w.approved().then(({ id, action }) => ({ id, body: { action, attempt: id } }))),
   row("POST /api/v1/proposals/:id/withdraw", agent, (w) => w.pending()),
+  row("POST /api/v1/executions/:id/measures", agent, (w) => w.executing({ body: { cost: 1 } })),
   row("POST /api/v1/proposals/:id/state", agent, (w) => w.pending({ body: { state: 1 } })),
   row("POST /api/v1/executions/:id/outcome", agent, (w) => w.executing({ body: { status: "succeeded" } })),
   row("POST /api/v1/executions/:id/renew", agent, (w) => w.executing()),

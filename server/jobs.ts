@@ -11,6 +11,7 @@ import { remind } from "@/lib/notifications/reminders";
 import { removeExpiredSignIns } from "@/lib/people/sessions";
 import { runtime } from "@/lib/platform/runtime";
 import { catchUpOverdue } from "@/lib/proposals/catch-up-overdue";
+import { drawSpotChecks } from "@/lib/proposals/spot-checks";
 import { followEvents } from "./follow-events";
 
 const eachMinute = "* * * * *";
@@ -27,6 +28,7 @@ const jobs: Record<string, { match: string; work: () => Promise<unknown> }> = {
   remind: { match: eachMinute, work: remind },
   send_checkpoints: { match: "41 * * * *", work: sendCheckpoints },
   verify_log: { match: "47 * * * *", work: verifyDaily },
+  draw_spot_checks: { match: "*/5 * * * *", work: drawSpotChecks },
   erase_due: { match: "11 * * * *", work: eraseDue },
   remove_expired_sign_ins: { match: "17 * * * *", work: removeExpiredSignIns },
   remove_ended_dispatches: { match: "29 * * * *", work: removeEndedDispatches },

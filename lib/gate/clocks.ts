@@ -1,5 +1,8 @@
 export const minute = 60;
 export const hour = 60 * minute;
+/** Nobody has read a packet in less. */
+export const hastySeconds = 3;
+
 export const day = 24 * hour;
 
 export const defaultReviewSeconds = day;

@@ -21,6 +21,8 @@ export interface Request {
   facts: Facts;
   modes: Mode[];
   profile?: JsonObject;
+  /** The agent's key that it came with. */
+  keyId?: string;
   run?: { id: string; next?: string[] };
   /** For a connector: the hash of the `attempt` that came with it, by which a retry finds it. */
   attemptKey?: string;

@@ -27,7 +27,7 @@ export function create(
   submission: Submission,
   ruling: Ruling,
 ): Creation {
-  const { action, facts, modes, profile, run, claims, state } = submission;
+  const { action, facts, modes, profile, keyId, run, claims, state } = submission;
   const feedback = denial(arrival, submission, ruling);
   const attemptKey = draft.connectorId ? attemptKeyOf(submission) : undefined;
   const proposal = pending(arrival, draft, submission);
@@ -35,14 +35,17 @@ export function create(
     event: "proposal.created",
     proposal,
     content: {
-      request: { action, facts, modes, profile, run, attemptKey },
+      request: { action, facts, modes, profile, keyId, run, attemptKey },
       sentence: sentenceOf(arrival.actionType, scopeOf(submission)),
       findings: ruling.findings.length > 0 ? ruling.findings : undefined,
       ...{ claims, state, feedback },
     },
   };
-  if (!feedback)
-    return ruling.allowance ? allowed(arrival, creation, submission, ruling.allowance) : creation;
+  if (!feedback) {
+    if (ruling.allowance) return allowed(arrival, creation, submission, ruling.allowance);
+    const regresses = ruling.findings.flatMap(({ unpinned, ruleId }) => (unpinned ? ruleId : []));
+    return { ...creation, regresses };
+  }
   const { code } = feedback;
   const status = code === "after_unmet" ? "stale" : "denied";
   const rule = code === "denied_by_rule" && ruling.denial;
@@ -113,6 +116,7 @@ function pending(arrival: Arrival, draft: Draft, submission: Submission): Propos
     heldUntil: null,
     incident: null,
     recovery: null,
+    spotCheck: null,
   };
 }
 

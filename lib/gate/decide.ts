@@ -28,6 +28,10 @@ export type Decision = {
   note?: string;
   reasons?: Reason[];
   grantSeconds?: number;
+  /** How long the packet was on their screen. */
+  readSeconds?: number;
+  /** With an approval: they did not need to be asked. */
+  needless?: boolean;
 } & (
   | { kind: "approve" | "draft_only" | "dry_run" | "request_revision" | "revoke" }
   | ({ kind: "narrow" } & Narrowing)
@@ -65,7 +69,12 @@ export function decide(
     change: {
       ...change,
       proposal: change.proposal && { ...change.proposal, ...hold },
-      data: { ...change.data, decision: kind, ...(reasons.length > 0 && { reasons }) },
+      data: {
+        ...change.data,
+        ...{ decision: kind, readSeconds: readSecondsOf(s, decision) },
+        ...(reasons.length > 0 && { reasons }),
+        ...(kind === "approve" && decision.needless && { needless: true }),
+      },
       decision: { kind, reasons },
       content: {
         ...change.content,
@@ -73,6 +82,12 @@ export function decide(
       },
     },
   };
+}
+
+/** Whatever a browser says, nobody has had a proposal for longer than it has existed. */
+function readSecondsOf({ now, proposal }: Snapshot, { readSeconds = Infinity }: Decision): number {
+  const age = (now.getTime() - proposal.createdAt.getTime()) / 1000;
+  return Math.floor(Math.min(readSeconds, age) * 10) / 10;
 }
 
 /** Why the offer cannot be reduced to this mode, if it cannot. */

@@ -5,8 +5,17 @@ import { stopConditionOf } from "./rule";
 import type { Snapshot } from "./snapshot";
 import { amend, refuse, type Change, type Verdict } from "./verdict";
 
+/** Whoever granted it, it was their work that went so wrong. */
+function pinnedRules(s: Snapshot): string[] {
+  const candidates = s.rulebook.candidates(s, s.proposal.environment);
+  return candidates.flatMap(({ rule }) => (rule.pin ? rule.id : []));
+}
+
 /** A later report can make an incident worse, but never milder, and it reopens the recovery. */
-export function incidentOf(s: Snapshot, severity: Severity): Pick<Change, "proposal" | "strike"> {
+export function incidentOf(
+  s: Snapshot,
+  severity: Severity,
+): Pick<Change, "proposal" | "strike" | "regresses"> {
   const { incident, ruleId } = s.proposal;
   const rule = s.rulebook.find(ruleId);
   const least = rule && stopConditionOf(rule).incident;
@@ -16,6 +25,7 @@ export function incidentOf(s: Snapshot, severity: Severity): Pick<Change, "propo
       recovery: null,
     }),
     strike: least && isAtLeast(severity, least) ? "incidents" : undefined,
+    regresses: severity === "severe" ? pinnedRules(s) : [],
   };
 }
 

@@ -1,4 +1,4 @@
-import { fieldsOf, without, type Definition } from "./action-type";
+import { fieldsOf, without, type Definition, type Field } from "./action-type";
 import type { Condition } from "./condition-words";
 import { isDecimal } from "./decimal";
 import { isObject, type Json } from "./json";
@@ -12,13 +12,14 @@ const longestText = 200;
 const mostItems = 50;
 const mostKeys = 30;
 const mostConditions = 90;
-const plainKey = /^[^\s.{}*[\]\p{C}]{1,60}$/u;
+export const plainKey = /^[^\s.{}*[\]\p{C}]{1,60}$/u;
 
 /** A name, a number or an id. More people can read a rule than a proposal, so prose stays out of it. */
-const isPlain = (value: Json): boolean =>
-  typeof value === "string"
-    ? value.length <= longestText && !/[\s\p{C}]/u.test(value)
-    : typeof value !== "object" || value === null;
+export function isPlain(value: Json, { show }: Field = {}): boolean {
+  if (typeof value !== "string") return typeof value !== "object" || value === null;
+  const text = show === "command" ? value.replace(/(?<=\S) (?=\S)/g, "_") : value;
+  return text.length <= longestText && !/[\s\p{C}]/u.test(text);
+}
 
 const exactly = (field: string, value: Json): Condition => ({
   field,
@@ -54,17 +55,13 @@ export function pinnedTo(
       const masked = valueAt(withoutSecrets(type, scope), field) ?? null;
       return [masked === secretMark ? { field, op: "exists" } : exactly(field, masked)];
     }
-    const isCommand =
-      show === "command" &&
-      typeof value === "string" &&
-      isPlain(value.replace(/(?<=\S) (?=\S)/g, "_"));
-    if (isPlain(value) || isCommand)
+    if (isPlain(value, { show }))
       return [{ field, op: narrow === "lower" && isDecimal(value) ? "lte" : "eq", value }];
     const listed =
       narrow === "subset" &&
       Array.isArray(value) &&
       value.length <= mostItems &&
-      value.every(isPlain);
+      value.every((item) => isPlain(item));
     if (!listed) return [exactly(field, value)];
     return [
       { field, each: "every", op: "in", value },

@@ -118,4 +118,6 @@ export interface Proposal extends Draft {
   /** The worst that anyone has reported of its outcome, and how recovery went. */
   incident: Severity | null;
   recovery: Recovery | null;
+  /** A rule allowed it, and it was drawn for a person to look at afterwards. */
+  spotCheck: "queued" | "fine" | "wrong" | null;
 }

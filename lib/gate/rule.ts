@@ -4,6 +4,7 @@ import { owns, type Standing } from "./authority";
 import { later, secondsIn } from "./clocks";
 import type { Condition } from "./condition-words";
 import type { Severity } from "./incident-words";
+import type { JsonObject } from "./json";
 
 /** The strongest first. */
 export const effects = ["deny", "ask", "allow"] as const;
@@ -48,6 +49,12 @@ export interface StopCondition {
   incident?: Severity;
 }
 
+/** An agent as it was when a rule was given to it: its `profile`, and the id of its key. */
+export interface Pin {
+  profile?: JsonObject;
+  key?: string;
+}
+
 export interface RuleDefinition extends Match {
   name: string;
   effect: Effect;
@@ -59,6 +66,10 @@ export interface RuleDefinition extends Match {
   budget?: OneOrMore<Budget>;
   /** A person is asked above this many times the most that one has approved. */
   unusual?: { field: string; times: number };
+  /** It allows only a caller that is one of these, and any severe incident in that work stops it. */
+  pin?: OneOrMore<Pin>;
+  /** One in so many of its uses is queued for a spot check. 0 is none. */
+  spotCheckEvery?: number;
   reviewEvery?: string;
   /** A time with its zone, or a date, which means the start of that day in UTC. */
   expires?: string;
@@ -96,8 +107,11 @@ export interface Finding {
   detail?: string;
   /** Nothing but a budget held it. */
   overBudget?: boolean;
+  /** The agent is not the one that it is pinned to. */
+  unpinned?: boolean;
 }
 
+export const defaultSpotCheck = 20;
 export const defaultReview = "30d";
 export const defaultStop = { failures: 5, unknown: 3, incident: "minor" } satisfies StopCondition;
 

@@ -7,6 +7,7 @@ import { decimalOf } from "./decimal";
 import { heldKeyOf } from "./identity";
 import type { Occasion } from "./match";
 import { valueAt } from "./path";
+import { pinOf, whyUnpinned } from "./profile";
 import type { Draft } from "./proposal";
 import type { Route } from "./route";
 import {
@@ -28,7 +29,7 @@ import type { Inquiry, Track } from "./track";
 export interface Case extends Occasion {
   rulebook: Rulebook;
   draft: Pick<Draft, "agentId" | "targetKey">;
-  request: Pick<Request, "action" | "facts" | "modes">;
+  request: Pick<Request, "action" | "facts" | "modes" | "profile" | "keyId">;
 }
 
 export interface Allowance {
@@ -123,10 +124,12 @@ export function hear(c: Case): Hearing {
     const why = lacksMode
       ? "it allows a dry run, and the tool has none"
       : (whyNotAllowed(matched, c, scope) ?? routed);
-    if (!why) hopeful.push(rule);
+    const changed = why ? undefined : whyUnpinned(rule, pinOf(c.request));
+    if (changed) setAside.unshift({ ...held(rule, changed), unpinned: true });
+    else if (!why) hopeful.push(rule);
     else if (setAside.length < mostFindings) setAside.push(held(rule, why));
   }
-  if (hopeful.length === 0) return { findings: setAside };
+  if (hopeful.length === 0) return { findings: setAside.slice(0, mostFindings) };
 
   const watchful = matches.map(({ rule }) => rule).filter(({ effect }) => effect === "ask");
   const destinations = destinationsOf(draft.agentId, actionType, scope);

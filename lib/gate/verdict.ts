@@ -39,8 +39,9 @@ export type DecisionKind =
 
 export type EventType =
   | `proposal.${"created" | "rerouted" | Status}`
-  | `execution.${"renewed" | "resent" | "unanswered" | "restored" | "reconciled" | "contradicted"}`
+  | `execution.${"renewed" | "measured" | "resent" | "unanswered" | "restored" | "reconciled" | "contradicted"}`
   | `incident.${"reported" | "followed_up"}`
+  | `spot_check.${"drawn" | "answered"}`
   | "approval.recorded"
   | "redemption.refused"
   | "revocation.too_late"
@@ -63,6 +64,8 @@ export interface Change {
   approvedValues?: ApprovedValue[];
   /** What it counts as, towards the stop condition of the rule that granted it. */
   strike?: keyof Strikes;
+  /** The pinned rules that a new profile holds back or, after a severe incident, that stop. */
+  regresses?: string[];
 }
 
 /** A refusal may come with a change: changed facts both refuse a redemption and end the grant. */

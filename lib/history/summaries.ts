@@ -3,6 +3,7 @@ import { drillType } from "@/lib/gate/drill";
 import type { Transaction } from "@/lib/platform/audit";
 import { runtime } from "@/lib/platform/runtime";
 import { choicesIn } from "./choices";
+import { figuresOf } from "./figures";
 import { weekOf, weekTerm } from "./find-summaries";
 import { writersFinish } from "./settled";
 import { termsOf, type Story } from "./terms";
@@ -16,10 +17,11 @@ type Row = Omit<Story, "request" | "sentence"> &
 
 const storiesQuery = `
   SELECT p.id, p."agentId", p.type, p.environment, p.status::text, p.incident::text,
+    p.mode::text, p.recovery::text,
     to_json(p.audience) AS audience, c.*,
-    (SELECT COALESCE(json_agg(e), '[]') FROM (
-      SELECT DISTINCT type, "actorKind", "actorId", data - 'content' AS data
-      FROM events WHERE "proposalId" = p.id) e) AS happenings
+    (SELECT COALESCE(json_agg(e ORDER BY id), '[]') FROM (
+      SELECT type, "actorKind", "actorId", data - 'content' AS data, max(id) AS id, max(at) AS at
+      FROM events WHERE "proposalId" = p.id GROUP BY 1, 2, 3, 4) e) AS happenings
   FROM proposals p, LATERAL (
     SELECT COALESCE(json_agg(name), '[]') AS kept,
       max(body) FILTER (WHERE name = 'request' AND octet_length(body) <= ${smallBytes}) AS request,
@@ -29,13 +31,17 @@ const storiesQuery = `
 
 const storeQuery = `
   WITH stored AS (
-    INSERT INTO summaries (id, "agentId", type, environment, audience, "createdAt", "endedAt", terms)
+    INSERT INTO summaries (id, "agentId", type, environment, audience, "createdAt", "endedAt", terms,
+      figures, reviewed)
     SELECT id, "agentId", type, environment, audience, "createdAt", "endedAt",
-      terms || ${weekTerm(weekOf('"createdAt"'))}
-    FROM json_to_recordset($1::json) AS made (id uuid, terms text[]) JOIN proposals USING (id)
+      terms || ${weekTerm(weekOf('"createdAt"'))}, figures, figures ? 'answer'
+    FROM json_to_recordset($1::json) AS made (id uuid, terms text[], figures jsonb)
+      JOIN proposals USING (id)
     ON CONFLICT (id) DO UPDATE
-      SET (audience, "endedAt", terms) = (excluded.audience, excluded."endedAt", excluded.terms)
-      WHERE (summaries."endedAt", summaries.terms) IS DISTINCT FROM (excluded."endedAt", excluded.terms))
+      SET (audience, "endedAt", terms, figures, reviewed) =
+        (excluded.audience, excluded."endedAt", excluded.terms, excluded.figures, excluded.reviewed)
+      WHERE (summaries."endedAt", summaries.terms, summaries.figures)
+        IS DISTINCT FROM (excluded."endedAt", excluded.terms, excluded.figures))
   INSERT INTO summary_choices (reader, term)
   SELECT pair ->> 0, pair ->> 1 FROM json_array_elements($2::json) pair ON CONFLICT DO NOTHING`;
 
@@ -59,8 +65,10 @@ export async function lockSummaries(tx: Transaction): Promise<void> {
 /** The caller holds the lock. */
 export async function summarise(tx: Transaction, ids: string[]): Promise<void> {
   const made = [];
-  for (const row of await tx.$queryRawUnsafe<Row[]>(storiesQuery, ids))
-    made.push({ id: row.id, terms: termsOf(await storyOf(tx, row)) });
+  for (const row of await tx.$queryRawUnsafe<Row[]>(storiesQuery, ids)) {
+    const story = await storyOf(tx, row);
+    made.push({ id: row.id, terms: termsOf(story), figures: figuresOf(story) });
+  }
   const choices = new Set(
     made.flatMap(({ terms }) => choicesIn(terms)).map((pair) => JSON.stringify(pair)),
   );

@@ -1,7 +1,10 @@
 import type { Content, Request } from "@/lib/gate/content";
 import { spelling } from "@/lib/gate/identifiers";
+import type { Severity } from "@/lib/gate/incident-words";
 import { keyOf } from "@/lib/gate/key";
+import type { Measures } from "@/lib/gate/measure";
 import type { Proposal, Status } from "@/lib/gate/proposal";
+import type { SpotCheck } from "@/lib/gate/spot-check";
 import type { DecisionKind, EventType } from "@/lib/gate/verdict";
 import type { Actor } from "@/lib/platform/audit";
 
@@ -70,14 +73,25 @@ export interface Happening {
   type: EventType;
   actorKind: Actor["kind"];
   actorId: string | null;
-  data: { decision?: DecisionKind; ruleId?: string; blockedBy?: string | null; code?: string };
+  /** Of the latest. */
+  at: string;
+  data: Measures &
+    Partial<Pick<SpotCheck, "verdict" | "readSeconds">> & {
+      decision?: DecisionKind;
+      needless?: boolean;
+      severity?: Severity;
+      ruleId?: string;
+      blockedBy?: string | null;
+      code?: string;
+    };
 }
 
 /** All that a summary is made from. */
 export interface Story extends Pick<
   Proposal,
-  "agentId" | "type" | "environment" | "status" | "audience" | "incident"
+  "agentId" | "type" | "environment" | "status" | "audience" | "mode" | "incident" | "recovery"
 > {
+  /** Oldest first. */
   happenings: Happening[];
   /** The names of the content that it still has. */
   kept: (keyof Content)[];

@@ -198,6 +198,22 @@ const words: Words = {
     "rules",
     (d, { name }) => `reviewed the rule ${name(d.ruleId)} (version ${d.version})`,
   ],
+  "rule.earned": [
+    "rules",
+    (d, { name }) => `accepted the suggested rule ${name(d.ruleId)} (version ${d.version})`,
+  ],
+  "thresholds.set": [
+    "rules",
+    (d, { name }) => ({
+      did: `set what ${name(d.agentId)} must show to earn a rule for ${d.type} in ${d.environment}`,
+      ...{ before: d.before, after: d.after },
+    }),
+  ],
+  "rollback.tested": [
+    "rules",
+    (d, { name }) =>
+      `recorded a tested rollback of ${d.type} in ${d.environment} for ${name(d.agentId)}`,
+  ],
   "route.saved": [
     "routes",
     ({ name, version }, { route }) => ({

@@ -4,6 +4,7 @@ type OfKey = OfAgent & Record<"keyId", string>;
 type OfPreset = OfAgent & Record<"name", string>;
 type OfChannel = Record<"kind" | "host", string>;
 type OfConnector = Record<"type" | "environment", string>;
+type OfRung = OfAgent & OfConnector;
 type OfHold = Record<"holdId" | "about", string>;
 type Changed<State = object> = Record<"before" | "after", State | null>;
 
@@ -51,6 +52,9 @@ export interface Recorded {
   "action_type.saved": { type: string; version: number };
   "rule.saved": { ruleId: string; version: number };
   "rule.reviewed": { ruleId: string; version: number };
+  "rule.earned": { ruleId: string; version: number };
+  "thresholds.set": OfRung & Changed;
+  "rollback.tested": OfRung;
   "route.saved": { name: string; version: number };
   "connector.saved": OfConnector & Changed<string> & { credentialSet: boolean };
   "connector.removed": OfConnector & Changed<string>;

@@ -11,6 +11,7 @@ const changeable = (
     ...["awaiting", "excused", "stuck", "escalatesAt", "assignments", "proofs", "grantSeconds"],
     ...["deadline", "grantExpiresAt", "attemptKey", "turn", "leaseSeconds", "redeemedAt"],
     ...["endedAt", "blockMarks", "blockUntil", "heldKey", "heldUntil", "incident", "recovery"],
+    "spotCheck",
   ] as const satisfies (keyof Proposal)[]
 ).map((column) => `"${column}"`);
 
@@ -37,7 +38,15 @@ const forRules = `,
   struck AS (
     UPDATE rules r SET failures = failures + ($13 = 'failures')::int,
       unknown = unknown + ($13 = 'unknown')::int, incidents = incidents + ($13 = 'incidents')::int
-    FROM w WHERE r.id = w."ruleId" AND $13::text IS NOT NULL)`;
+    FROM w WHERE r.id = w."ruleId" AND $13::text IS NOT NULL AND r.id <> ALL ($14::uuid[])),
+  stopped AS (
+    UPDATE rules r SET incidents = incidents + 1, regression = 'incident', "regressedBy" = w.id
+    FROM w WHERE r.id = ANY ($14::uuid[]))`;
+
+const forPins = `,
+  unpinned AS (
+    UPDATE rules r SET regression = 'profile', "regressedBy" = w.id
+    FROM w WHERE r.id = ANY ($13::uuid[]) AND r.regression IS NULL)`;
 
 /** The open proposals that this write may have ended. The gate judges each of them afterwards. */
 const neighbours = `
@@ -71,6 +80,7 @@ const statement = (write: string, more = ""): string => `
 
 const statements = {
   create: statement(proposalWrites.create),
+  createUnpinned: statement(proposalWrites.create, forPins),
   update: statement(proposalWrites.update),
   updateForRules: statement(proposalWrites.update, forRules),
   record: statement(proposalWrites.record),
@@ -90,13 +100,16 @@ function salted(
 /** Which statement writes a change, and the values that it takes beyond those that all take. */
 function statementFor(
   before: Proposal | undefined,
-  { proposal, budgets, approvedValues = [], strike }: Change,
+  { proposal, budgets, approvedValues = [], strike, regresses = [] }: Change,
 ): [keyof typeof statements, unknown[]] {
-  if (!before) return ["create", [JSON.stringify(budgets)]];
+  if (!before) {
+    const windows = JSON.stringify(budgets);
+    return regresses.length > 0 ? ["createUnpinned", [windows, regresses]] : ["create", [windows]];
+  }
   if (!proposal) return ["record", []];
-  const bearsOnRules = approvedValues.length > 0 || (strike && proposal.ruleId);
+  const bearsOnRules = approvedValues.length + regresses.length > 0 || (strike && proposal.ruleId);
   return bearsOnRules
-    ? ["updateForRules", [JSON.stringify(approvedValues), strike]]
+    ? ["updateForRules", [JSON.stringify(approvedValues), strike, regresses]]
     : ["update", []];
 }
 

@@ -24,6 +24,8 @@ const answer = z.object({
     .array(z.enum(Object.keys(reasons) as Reason[]))
     .max(20)
     .optional(),
+  readSeconds: z.number().min(0).optional(),
+  needless: z.boolean().optional(),
 });
 
 const consent = answer.extend({ grantSeconds: z.int().min(1).max(longestGrantSeconds).optional() });

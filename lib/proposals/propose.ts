@@ -24,9 +24,10 @@ type Bind = (connector: Connector, submission: gate.Submission) => Promise<gate.
 /** Makes a proposal, or returns the one that this submission repeats. */
 export function propose(
   agent: AgentActor,
-  given: gate.Submission,
+  sent: gate.Submission,
   bind?: Bind,
 ): Promise<Viewable & Redeemed & { created: boolean }> {
+  const given: gate.Submission = { ...sent, keyId: agent.keyId };
   const { type, environment } = given.action;
   let submission = given;
   return untilCommitted(async () => {

@@ -6,6 +6,7 @@ import { impacts } from "@/lib/gate/action-type";
 import { day } from "@/lib/gate/clocks";
 import { isDecimal } from "@/lib/gate/decimal";
 import { severities } from "@/lib/gate/incident-words";
+import { isObject, type JsonObject } from "@/lib/gate/json";
 import { isWithin } from "@/lib/gate/path";
 import { effects, listOf, type OneOrMore, type RuleDefinition } from "@/lib/gate/rule";
 
@@ -72,6 +73,12 @@ const budget = z
     error: "Give a number of uses, or a field and a limit",
   });
 
+const pin = z.strictObject({
+  profile: z.custom<JsonObject>(isObject, "Give the profile as the agent sends it").optional(),
+  key: z.uuid("Give the id of one of the agent's keys, or leave it out for any").optional(),
+});
+
+const spotAdvice = "Give a whole number: 20 checks one use in 20, and 0 checks none";
 const timesAdvice = "Give a number from 1 to 1,000";
 
 export const ruleName = idOrText(
@@ -85,7 +92,15 @@ export const ruleName = idOrText(
     ),
 );
 
-const forAllowOnly = ["mode", "onlyParams", "budget", "reviewEvery", "stopAfter"] as const;
+const forAllowOnly = [
+  "mode",
+  "onlyParams",
+  "budget",
+  "reviewEvery",
+  "stopAfter",
+  "pin",
+  "spotCheckEvery",
+] as const;
 
 function inconsistencies(rule: RuleInput): [key: string, message: string][] {
   const { effect, expires, unusual, onlyParams = [] } = rule;
@@ -133,6 +148,10 @@ export const ruleInput = z
           z.number(timesAdvice).min(1, timesAdvice).max(1000, timesAdvice),
         ),
       })
+      .optional(),
+    pin: oneOrMore(pin).optional(),
+    spotCheckEvery: z
+      .preprocess(asNumber, z.int(spotAdvice).min(0, spotAdvice).max(1_000_000, spotAdvice))
       .optional(),
     reviewEvery: duration(366 * day, "a year").optional(),
     expires: z

@@ -11,6 +11,8 @@ import { Fault } from "@/lib/platform/fault";
 import { definitionIn } from "./plan";
 import { loadRules } from "./rulebook";
 
+export const unregressed = { regression: null, regressedBy: null };
+
 /** Stores each of these as its rule's next version. */
 export async function storeRules(
   tx: Transaction,
@@ -30,6 +32,11 @@ export async function storeRules(
   for (const { id, ...data } of heads.filter(({ version }) => version > 1)) {
     await tx.rule.update({ where: { id }, data });
   }
+  // If the new version is not pinned to the agent as it now is either, its next call says so again.
+  await tx.rule.updateMany({
+    where: { id: { in: rules.map(({ id }) => id) }, regression: "profile" },
+    data: unregressed,
+  });
   await tx.ruleVersion.createMany({
     data: rules.map((rule) => ({
       ...{ ruleId: rule.id, version: rule.version, ownerId: rule.ownerId, vouched: rule.vouched },
@@ -63,10 +70,17 @@ export function storeEnabled(author: Author, name: string, enabled: boolean): Pr
 /** Its owner has looked at it: the review date moves on, and a rule that had stopped starts again. */
 export function reviewRule(author: Author, name: string): Promise<void> {
   return audited(author, async (tx, record) => {
-    const { id, version, effect } = await ownRule(tx, author, name);
+    const { id, version, effect, pin } = await ownRule(tx, author, name);
     if (effect !== "allow") throw new Fault("conflict", "Only a rule that allows needs reviews.");
+    const { earnedAt, regression } = await tx.rule.findUniqueOrThrow({ where: { id } });
+    if (earnedAt && pin && regression === "incident") {
+      throw new Fault(
+        "conflict",
+        "This rule was earned, and a severe incident has undone that. Insights suggests it again once there is fresh evidence.",
+      );
+    }
     const reviewedAt = await databaseTime(tx);
-    await tx.rule.update({ where: { id }, data: { reviewedAt, ...noStrikes } });
+    await tx.rule.update({ where: { id }, data: { reviewedAt, ...noStrikes, ...unregressed } });
     await record("rule.reviewed", { ruleId: id, version });
   });
 }

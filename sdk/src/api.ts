@@ -1,6 +1,7 @@
 import { exactObject, type Json } from "./json.js";
 import type {
   Execution,
+  Measures,
   OfferedPreset,
   Preset,
   Proposal,
@@ -36,6 +37,7 @@ export interface Api {
   resend: (executionId: string, request: ResendRequest) => Promise<Resending>;
   endRun: (runId: string) => Promise<{ withdrawn: number }>;
   keepState: (id: string, state: Json) => Promise<unknown>;
+  measure: (executionId: string, measures: Measures) => Promise<unknown>;
   offerPreset: (preset: Preset) => Promise<OfferedPreset>;
 }
 
@@ -66,6 +68,8 @@ export function createApi(send: (request: Request) => Promise<Reply>): Api {
     endRun: (id) => call(post(`/runs/${encodeURIComponent(id)}/end`), isEndedRun),
     keepState: (id, state) =>
       call(post(`${proposal(id)}/state`, exactObject({ state }, "run")), isKept),
+    measure: (id, measures) =>
+      call(post(`${execution(id)}/measures`, exactObject(measures, "measures")), isKept),
     offerPreset: (preset) => call(post("/presets", exactObject(preset, "preset")), isOfferedPreset),
   };
 }

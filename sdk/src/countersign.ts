@@ -10,6 +10,7 @@ import {
 import type { Json } from "./json.js";
 import type {
   Execution,
+  Measures,
   OfferedPreset,
   Preset,
   Proposal,
@@ -78,6 +79,11 @@ export class Countersign {
   /** Records how an execution ended, or settles one that is unknown. */
   report(executionId: string, report: Report): Promise<Execution> {
     return recordOutcome(this.#connection, executionId, report);
+  }
+
+  /** Adds to the evidence on which the agent may earn a rule. An execution's id is its proposal's. */
+  async measure(executionId: string, measures: Measures): Promise<void> {
+    await retry(this.#connection, (api) => api.measure(executionId, measures));
   }
 
   withdraw(id: string): Promise<Proposal> {

@@ -191,3 +191,10 @@ export interface OfferedPreset {
   /** The parts of a new offer that cannot be used, and why. */
   leftOut: string[];
 }
+
+export interface Measures {
+  /** What the run cost, in any one unit. */
+  cost?: number;
+  /** An evaluation of it, from 0 to 1, where 1 is best. */
+  score?: number;
+}

@@ -22,6 +22,7 @@ describe("who may call", () => {
       redeem: { attempt: "attempt-1", action: refundAction },
       reportOutcome: { status: "failed" },
       keepState: { state: 1 },
+      measure: { cost: 1 },
       resend: { keptSeconds: 60 },
       offerPreset: { name: "p" },
     };
@@ -291,7 +292,7 @@ test("the OpenAPI document needs no key, and real replies fit its schemas", asyn
   reviewer,
 }) => {
   const document = await (await fetch(`${agent.url}/api/v1/openapi.json`)).json();
-  expect(Object.keys(document.paths)).toHaveLength(10);
+  expect(Object.keys(document.paths)).toHaveLength(11);
   expect(
     document.paths["/proposals"].post.requestBody.content["application/json"].schema.required,
   ).toEqual(["action"]);

@@ -3,6 +3,7 @@ import type { z } from "zod";
 import { requireAbility, type Ability, type KeyHolder } from "@/lib/agents/keys";
 import { bind } from "@/lib/connectors/facts";
 import { renew, report } from "@/lib/gate/execution";
+import { measure } from "@/lib/gate/measure";
 import { executedScope, offeredAction } from "@/lib/gate/offer";
 import { redeem } from "@/lib/gate/redeem";
 import { resend } from "@/lib/gate/resend";
@@ -19,14 +20,15 @@ import { changeWhenDecided, type Patience } from "@/lib/proposals/wait";
 import { readOutcomeBody } from "./body";
 import {
   executionReply,
+  keptReply,
   presetReply,
   proposalReply,
   redemptionReply,
   resendReply,
   runEndReply,
-  stateReply,
 } from "./replies";
 import {
+  measuresRequest,
   outcomeRequest,
   presetRequest,
   proposalRequest,
@@ -131,7 +133,7 @@ export const endpoints = [
     needs: "propose",
     summary: "Replace the proposal's `run.state`, for another process to resume from",
     body: stateRequest,
-    reply: stateReply,
+    reply: keptReply,
     async answer({ agent, id, body }) {
       await changeProposal(agent, id, (s) => keepState(s, body.state));
       return { reply: { kept: true as const } };
@@ -148,6 +150,19 @@ export const endpoints = [
     reply: executionReply,
     async answer({ agent, id, body }) {
       return { reply: executionOf(await changeProposal(agent, id, (s) => report(s, body))) };
+    },
+  }),
+  endpoint({
+    method: "post",
+    path: "/executions/:id/measures",
+    name: "measure",
+    needs: "any",
+    summary: "Say what a run cost and how it scored, at any time after it began",
+    body: measuresRequest,
+    reply: keptReply,
+    async answer({ agent, id, body }) {
+      await changeProposal(agent, id, (s) => measure(s, body));
+      return { reply: { kept: true as const } };
     },
   }),
   endpoint({

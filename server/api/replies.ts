@@ -65,7 +65,7 @@ export const proposalReply = z
 
 export const runEndReply = z.strictObject({ withdrawn: z.int() });
 
-export const stateReply = z.strictObject({ kept: z.literal(true) });
+export const keptReply = z.strictObject({ kept: z.literal(true) });
 
 export const presetReply = z.strictObject({
   status: z.enum(presetStatuses),

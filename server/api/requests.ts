@@ -141,6 +141,13 @@ export const stateRequest = z.strictObject({
   state: json.refine((given: unknown) => given !== undefined, "Send the state"),
 });
 
+export const measuresRequest = z
+  .strictObject({
+    cost: z.number().min(0).max(1e12).optional().meta({ description: "In any one unit." }),
+    score: z.number().min(0).max(1).optional().meta({ description: "An evaluation. 1 is best." }),
+  })
+  .refine(({ cost, score }) => (cost ?? score) !== undefined, "Send a cost, a score or both");
+
 export const presetRequest = z.strictObject({
   name: presetName,
   actionTypes: z.array(jsonObject).max(1000).default([]),

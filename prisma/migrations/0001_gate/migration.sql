@@ -6,6 +6,8 @@ CREATE TYPE "KeyScope" AS ENUM ('both', 'propose', 'execute');
 
 CREATE TYPE "PresetStatus" AS ENUM ('offered', 'accepted', 'dismissed');
 
+CREATE TYPE "Regression" AS ENUM ('profile', 'incident');
+
 CREATE TYPE "Status" AS ENUM ('pending', 'approved', 'narrowed', 'dry_run_only', 'draft_only', 'executing', 'unknown', 'succeeded', 'failed', 'partial', 'denied', 'rejected', 'revision_requested', 'expired', 'withdrawn', 'revoked', 'stale');
 
 CREATE TYPE "Mode" AS ENUM ('live', 'dry_run', 'draft');
@@ -13,6 +15,8 @@ CREATE TYPE "Mode" AS ENUM ('live', 'dry_run', 'draft');
 CREATE TYPE "Severity" AS ENUM ('minor', 'major', 'severe');
 
 CREATE TYPE "Recovery" AS ENUM ('recovered', 'partly_recovered', 'not_recovered', 'not_needed');
+
+CREATE TYPE "SpotCheck" AS ENUM ('queued', 'fine', 'wrong');
 
 CREATE TYPE "ChannelKind" AS ENUM ('email', 'slack', 'webhook');
 
@@ -170,6 +174,9 @@ CREATE TABLE "rules" (
     "failures" INTEGER NOT NULL DEFAULT 0,
     "unknown" INTEGER NOT NULL DEFAULT 0,
     "incidents" INTEGER NOT NULL DEFAULT 0,
+    "earnedAt" TIMESTAMPTZ(3),
+    "regression" "Regression",
+    "regressedBy" UUID,
 
     CONSTRAINT "rules_pkey" PRIMARY KEY ("id")
 );
@@ -275,6 +282,7 @@ CREATE TABLE "proposals" (
     "heldUntil" TIMESTAMPTZ(3),
     "incident" "Severity",
     "recovery" "Recovery",
+    "spotCheck" "SpotCheck",
 
     CONSTRAINT "proposals_pkey" PRIMARY KEY ("id")
 );
@@ -417,6 +425,8 @@ CREATE TABLE "summaries" (
     "createdAt" TIMESTAMPTZ(3) NOT NULL,
     "endedAt" TIMESTAMPTZ(3),
     "terms" TEXT[],
+    "figures" JSONB NOT NULL,
+    "reviewed" BOOLEAN NOT NULL,
 
     CONSTRAINT "summaries_pkey" PRIMARY KEY ("id")
 );
@@ -452,6 +462,18 @@ CREATE TABLE "holds" (
     "placedAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
     CONSTRAINT "holds_pkey" PRIMARY KEY ("id")
+);
+
+CREATE TABLE "rungs" (
+    "agentId" UUID NOT NULL,
+    "type" TEXT NOT NULL,
+    "environment" TEXT NOT NULL,
+    "thresholds" JSONB NOT NULL DEFAULT '{}',
+    "rollbackTestedAt" TIMESTAMPTZ(3),
+    "rollbackTestedBy" UUID,
+    "rollbackNote" TEXT,
+
+    CONSTRAINT "rungs_pkey" PRIMARY KEY ("agentId","type","environment")
 );
 
 CREATE UNIQUE INDEX "people_email_key" ON "people"("email");
@@ -504,6 +526,8 @@ CREATE INDEX "proposals_heldKey_heldUntil_idx" ON "proposals"("heldKey", "heldUn
 
 CREATE INDEX "proposals_actionKey_endedAt_idx" ON "proposals"("actionKey", "endedAt") WHERE (turn IS NOT NULL AND "endedAt" IS NOT NULL);
 
+CREATE INDEX "proposals_spot_checks_idx" ON "proposals"("ruleId", "redeemedAt") WHERE ("spotCheck" IS NOT NULL);
+
 CREATE INDEX "proposals_escalatesAt_idx" ON "proposals"("escalatesAt") WHERE ("escalatesAt" IS NOT NULL);
 
 CREATE INDEX "proposals_unknown_idx" ON "proposals"("effectKey", "turn") WHERE (status = 'unknown'::"Status");
@@ -537,6 +561,10 @@ CREATE UNIQUE INDEX "deliveries_channelId_recipient_key_key" ON "deliveries"("ch
 CREATE UNIQUE INDEX "connector_versions_type_environment_key" ON "connector_versions"("type", "environment") WHERE ("inForce");
 
 CREATE UNIQUE INDEX "leaves_eventId_key" ON "leaves"("eventId");
+
+CREATE INDEX "summaries_agentId_type_environment_createdAt_idx" ON "summaries"("agentId", "type", "environment", "createdAt");
+
+CREATE INDEX "summaries_reviewed_idx" ON "summaries"("agentId", "type", "environment", "createdAt") WHERE (reviewed);
 
 CREATE INDEX "summaries_createdAt_id_idx" ON "summaries"("createdAt", "id");
 

@@ -1,0 +1,114 @@
+import { fieldsOf, nameOf, type Definition } from "@/lib/gate/action-type";
+import { isAmount } from "@/lib/gate/approved-values";
+import type { Condition } from "@/lib/gate/condition-words";
+import { isDecimal, orderOf, totalOf } from "@/lib/gate/decimal";
+import type { Json } from "@/lib/gate/json";
+import type { Budget, RuleDefinition } from "@/lib/gate/rule";
+import { inUsualCurrency, quantile, valueIn, type Call } from "./calls";
+
+/** The largest tenth of amounts and lists stays with people. */
+const usualShare = 0.9;
+const mostChoices = 5;
+
+export interface Bounds extends Pick<RuleDefinition, "when" | "onlyParams" | "budget"> {
+  /** The names of the params that differed too much to be limited, and that may be anything. */
+  free: string[];
+  /** Those of them that are commands or code, which no evidence makes safe. */
+  unbounded: string[];
+}
+
+const byValue = (a: Json, b: Json): number => orderOf(a, b) ?? 0;
+
+/** An id says which, and not how much. */
+function isQuantity(calls: Call[], type: Definition, path: string): boolean {
+  const isNumber = (call: Call): boolean => {
+    const value = valueIn(call, path);
+    const looksIt =
+      typeof value === "number" ||
+      (typeof value === "string" && isDecimal(value) && value.includes("."));
+    return looksIt && String(value) !== valueIn(call, "target.id");
+  };
+  return (
+    isAmount(type.fields?.[path] ?? {}) || (!type.identity?.includes(path) && calls.every(isNumber))
+  );
+}
+
+/** `calls` all have this field. */
+function limitOn(calls: Call[], type: Definition, field: string): Condition | undefined {
+  const seen = calls.flatMap(({ fields }) => fields.get(field) ?? []);
+  const values = seen.flatMap((one) => ("value" in one ? [one.value] : []));
+  const lengths = seen.flatMap((one) => ("length" in one ? one.length : []));
+  const prints = seen.flatMap((one) =>
+    "opaque" in one && one.opaque !== "secret" ? one.opaque : [],
+  );
+  const [amounts, choices] = [values.filter(isDecimal), [...new Set(values)]];
+  if (lengths.length > values.length)
+    return { field: `${field}.length`, op: "lte", value: quantile(lengths, usualShare, byValue) };
+  if (amounts.length > 0 && isQuantity(calls, type, field))
+    return { field, op: "lte", value: quantile(amounts, usualShare, byValue) };
+  if (prints.length === seen.length && new Set(prints).size === 1)
+    return { field, op: "fingerprint", value: prints[0] };
+  if (values.length < seen.length || choices.length > mostChoices) return undefined;
+  if (choices.length === 1) return { field, op: "eq", value: choices[0] };
+  // A few values in a few calls are no habit yet.
+  return choices.length * 3 <= values.length ? { field, op: "in", value: choices } : undefined;
+}
+
+/** Such as `checks: passed`. A number that never changed is more likely a version. */
+function steadyFacts(calls: Call[], type: Definition, paths: string[]): Condition[] {
+  return paths.flatMap((field): Condition[] => {
+    const [value, ...others] = new Set(calls.map((call) => valueIn(call, field)));
+    const isSteady = others.length === 0 && value !== undefined && !isDecimal(value);
+    return isSteady && !type.fields?.[field]?.change ? [{ field, op: "eq", value }] : [];
+  });
+}
+
+/** No more in a day than people approved on the busiest one. */
+function budgetOf(calls: Call[], type: Definition, when: Condition[]): Budget {
+  const ceiling = when.find(({ field, op }) => {
+    const { show, change } = type.fields?.[field] ?? {};
+    return op === "lte" && show === "money" && !change;
+  });
+  const days = new Map<string, Json[]>();
+  for (const call of calls) {
+    const amount = (ceiling && valueIn(call, ceiling.field)) ?? 0;
+    const date = call.at.toISOString().slice(0, 10);
+    if (byValue(amount, ceiling?.value ?? 0) <= 0)
+      days.set(date, [...(days.get(date) ?? []), amount]);
+  }
+  const sums = [...days.values()].map((amounts) => totalOf(amounts)?.toFixed() ?? "0");
+  return {
+    ...(ceiling && { field: ceiling.field, limit: quantile(sums, 1, byValue) }),
+    uses: Math.max(1, ...[...days.values()].map(({ length }) => length)),
+    per: "24h",
+  };
+}
+
+/** The limits within which these calls, all of which people approved, usually stayed. */
+export function boundsOf(clean: Call[], type: Definition): Bounds {
+  const calls = fieldsOf(type, isAmount).reduce(
+    (some, [path]) => inUsualCurrency(some, type, path),
+    clean,
+  );
+  const having = (path: string): Call[] => calls.filter(({ fields }) => fields.has(path));
+  const paths = [...new Set(calls.flatMap(({ fields }) => [...fields.keys()]))];
+  // A call with a param that is seldom there goes to a person.
+  const params = paths.filter(
+    (path) => path.startsWith("params.") && having(path).length * 2 >= calls.length,
+  );
+  const limits = new Map(params.map((path) => [path, limitOn(having(path), type, path)]));
+  const steady = paths.filter((path) => path.startsWith("facts.") || path === "target.type");
+  const when = [
+    ...[...limits.values()].flatMap((one) => one ?? []),
+    ...steadyFacts(calls, type, steady),
+  ];
+  const free = params.filter((path) => !limits.get(path) && !type.fields?.[path]?.destination);
+  const isProgram = (path: string): boolean =>
+    ["command", "code"].includes(type.fields?.[path]?.show ?? "") &&
+    !["eq", "in", "fingerprint"].includes(limits.get(path)?.op ?? "");
+  return {
+    ...{ when, onlyParams: params, budget: budgetOf(calls, type, when) },
+    free: free.map((path) => nameOf(type, path)),
+    unbounded: params.filter(isProgram).map((path) => nameOf(type, path)),
+  };
+}
