@@ -1,7 +1,7 @@
 "use client";
 
 import clsx from "clsx";
-import { Bot, History, Inbox, LogOut, Scale, Settings, Shapes } from "lucide-react";
+import { Bot, ChartColumn, History, Inbox, LogOut, Scale, Settings, Shapes } from "lucide-react";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
@@ -18,6 +18,7 @@ const places = [
   { href: "/rules", name: "Rules", icon: Scale },
   { href: "/actions", name: "Actions", icon: Shapes },
   { href: "/agents", name: "Agents", icon: Bot },
+  { href: "/insights", name: "Insights", icon: ChartColumn, iconOnPhone: true },
   { href: "/settings", name: "Settings", icon: Settings, iconOnPhone: true },
 ];
 
