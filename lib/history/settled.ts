@@ -2,7 +2,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { runtime } from "@/lib/platform/runtime";
 
 export async function newestEventId(): Promise<bigint> {
-  return (await runtime().db.event.aggregate({ _max: { id: true } }))._max.id ?? 0n;
+  // Prisma's `_max` would read every event.
+  return (await runtime().db.event.findFirst({ orderBy: { id: "desc" } }))?.id ?? 0n;
 }
 
 /**

@@ -4,7 +4,7 @@ import type { Transaction } from "@/lib/platform/audit";
 import { runtime } from "@/lib/platform/runtime";
 import { choicesIn } from "./choices";
 import { weekOf, weekTerm } from "./find-summaries";
-import { writersFinish } from "./settled";
+import { newestEventId, writersFinish } from "./settled";
 import { termsOf, type Story } from "./terms";
 
 const eventsAtOnce = 1000;
@@ -70,8 +70,7 @@ export async function summarise(tx: Transaction, ids: string[]): Promise<void> {
 /** Takes in the events that have committed, and says whether it got through all of them. */
 export async function updateSummaries(mostBatches = Infinity): Promise<boolean> {
   const { db } = runtime();
-  // Prisma's `_max` would read every event.
-  const newest = (await db.event.findFirst({ orderBy: { id: "desc" } }))?.id ?? 0n;
+  const newest = await newestEventId();
   let reached = (await db.summarised.findFirstOrThrow()).eventId;
   if (reached >= newest) return true;
   const settles = await writersFinish();
