@@ -258,11 +258,14 @@ describe("a channel that fails", () => {
     after,
   }) => {
     const [{ id: agentId }] = (await listChannels(admin)).filters.agents;
+    // Added first, or the news of it would race the two proposals for the two refusals.
+    const other = await newAgent("other", reviewer.email);
     const id = await connect(receiver);
     receiver.next.push([500], [500]);
-    await (await newAgent("other", reviewer.email)).propose();
+    await other.propose();
     await agent.propose();
     await notify();
+    expect(receiver.calls).toEqual([]);
     await connect(receiver, { id, agentId });
     await after(6);
     expect(receiver.calls).toMatchObject([{ data: { agent: "support" } }]);
