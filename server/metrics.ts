@@ -3,6 +3,7 @@ import { collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
 import { lostInterval } from "@/lib/agents/lost-interval";
 import { isOpen, statuses } from "@/lib/gate/proposal";
 import { Fault } from "@/lib/platform/fault";
+import { logTrouble } from "@/lib/platform/log-trouble";
 import { runtime } from "@/lib/platform/runtime";
 import { hashToken } from "@/lib/platform/tokens";
 
@@ -20,7 +21,7 @@ export const requestSeconds = new Histogram({
 /** Read at each scrape, so every node gives the same figures. */
 async function readInstallation(register: Registry): Promise<void> {
   const { db } = runtime();
-  const [open, unsent, failing, lost] = await Promise.all([
+  const [open, unsent, failing, lost, { problem, stalled }] = await Promise.all([
     db.proposal.groupBy({
       by: "status",
       where: { endedAt: null },
@@ -30,6 +31,7 @@ async function readInstallation(register: Registry): Promise<void> {
     db.delivery.count({ where: { status: "pending" } }),
     db.channel.count({ where: { enabled: true, problem: { not: null } } }),
     lostInterval(),
+    logTrouble(),
   ]);
   const gauge = (name: string, help: string, ...labelNames: string[]): Gauge =>
     new Gauge({ name: `countersign_${name}`, help, labelNames, registers: [register] });
@@ -43,6 +45,8 @@ async function readInstallation(register: Registry): Promise<void> {
   }
   gauge("unsent_notifications", "Deliveries that wait to be sent.").set(unsent);
   gauge("failing_channels", "Channels whose last attempt failed.").set(failing);
+  gauge("log_unsound", "1 if the log's last verification failed.").set(problem ? 1 : 0);
+  gauge("log_stalled", "1 if events have waited two minutes to be sealed.").set(stalled ? 1 : 0);
   gauge("restore_unacknowledged", "1 while a restore keeps every agent paused.").set(lost ? 1 : 0);
 }
 

@@ -100,4 +100,9 @@ test("metrics take the token, and hold no id and no drill", async ({ gate, agent
   expect(text).toContain('_count{route="/api/v1/proposals/:id",status="200"} 1\n');
   expect(text).toContain("countersign_database_up 1\n");
   expect(text).not.toContain(real.id);
+
+  expect(text).toContain("countersign_log_unsound 0\n");
+  await sealEvents();
+  await sql("UPDATE log_head SET problem = 'Entry 1 has been changed.'");
+  expect(await (await scrape(token)).text()).toContain("countersign_log_unsound 1\n");
 });

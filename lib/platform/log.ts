@@ -27,7 +27,12 @@ export function failedSeeLog(): string {
 export function describeError(error: unknown): Record<string, unknown> {
   if (!(error instanceof Error)) return { type: typeof error };
   const { name, code, syscall, message, stack = "" } = error as NodeJS.ErrnoException;
-  const frames = stack.slice(stack.indexOf(message) + message.length).trim();
+  // A stack begins with the message as it first was, and libraries rewrite messages.
+  const frames = stack
+    .replace(message, "")
+    .match(/^ +at .*/gm)
+    ?.join("\n")
+    .trim();
   return { type: name, code, message: syscall ? message : undefined, frames };
 }
 
