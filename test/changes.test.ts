@@ -103,9 +103,9 @@ test("filters find sign-ins, openings, a person and a day by the database's cloc
   const signedIn = "reviewer signed in with a password";
 
   expect(await found(auditor, { from: day })).toMatchObject([
-    { proposalId: id },
     { did: "exported history as CSV", altered: [{ part: "person", after: "reviewer" }] },
   ]);
+  expect(await found(auditor, { kind: "openings" })).toMatchObject([{ proposalId: id }]);
   expect(await sentences(auditor, { to: day, kind: "exports" })).toEqual([]);
   expect(await sentences(auditor, { kind: "sign-ins" })).toEqual([signedIn]);
   expect(await sentences(auditor, { kind: "all", person: reviewer.id })).toEqual([
@@ -118,7 +118,8 @@ test("filters find sign-ins, openings, a person and a day by the database's cloc
 
 test("pages skip and repeat nothing, also among events of one moment", async ({ auditor }) => {
   await sql(`INSERT INTO events (at, type, "actorKind", data)
-    SELECT now(), 'log.exported', 'operator', '{}' FROM generate_series(1, 100)`);
+    SELECT now(), CASE n % 3 WHEN 0 THEN 'access.exported' ELSE 'log.exported' END, 'operator', '{}'
+    FROM generate_series(1, 100) n`);
   const first = await listChanges(auditor, { kind: "exports" });
   const second = await listChanges(auditor, { kind: "exports", before: first.older });
   expect(new Set([...first.changes, ...second.changes].map(({ id }) => id)).size).toBe(100);

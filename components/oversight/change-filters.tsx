@@ -18,10 +18,10 @@ export function ChangeFilters({
       action="/history/changes"
       prefetch={false}
       aria-label="Filters"
-      className="grid grid-cols-2 items-end gap-3 lg:grid-cols-[3fr_3fr_2fr_2fr_auto]"
+      className="grid grid-cols-2 items-end gap-3 max-sm:*:nth-[-n+2]:col-span-2 lg:grid-cols-[3fr_3fr_2fr_2fr_auto]"
     >
       <Select label="Kind" name="kind" defaultValue={kind}>
-        <option value="">All but sign-ins</option>
+        <option value="">All but openings and sign-ins</option>
         <option value="all">Everything</option>
         {Object.entries(kindNames).map(([value, name]) => (
           <option key={value} value={value}>

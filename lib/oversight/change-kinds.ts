@@ -17,4 +17,4 @@ export const kindNames = {
 export type Kind = keyof typeof kindNames;
 
 /** These would drown the rest, so they are listed only when asked for. */
-export const routineKinds: Kind[] = ["sign-ins"];
+export const routineKinds: Kind[] = ["openings", "sign-ins"];

@@ -49,17 +49,22 @@ type Row = ListedEvent & {
   actorId: string | null;
 };
 
+const newest = `ORDER BY at DESC, id DESC LIMIT ${pageSize + 1}`;
+
+// Each type is read on its own, so that the rare are not sought among the common.
 // The first condition is that of the index `events_changes`, word for word.
 const query = `
   SELECT id, at, type, "actorKind", "actorId",
     data || jsonb_strip_nulls(jsonb_build_object('proposalId', "proposalId")) AS data
-  FROM events WHERE ("proposalId" IS NULL OR type = 'content.opened')
-    AND type = ANY ($1) AND NOT data ? 'drill'
-    AND ($2::text IS NULL OR $2 IN ("actorId"::text, "actorKind", data ->> 'personId'))
-    AND ($3::date IS NULL OR at >= $3::timestamp AT TIME ZONE 'UTC')
-    AND ($4::date IS NULL OR at < ($4 + 1)::timestamp AT TIME ZONE 'UTC')
-    AND ($5::bigint IS NULL OR (at, id) < ((SELECT at FROM events WHERE id = $5), $5))
-  ORDER BY at DESC, id DESC LIMIT ${pageSize + 1}`;
+  FROM unnest($1::text[]) wanted, LATERAL (
+    SELECT * FROM events WHERE ("proposalId" IS NULL OR type = 'content.opened')
+      AND type = wanted AND NOT data ? 'drill'
+      AND ($2::text IS NULL OR $2 IN ("actorId"::text, "actorKind", data ->> 'personId'))
+      AND ($3::date IS NULL OR at >= $3::timestamp AT TIME ZONE 'UTC')
+      AND ($4::date IS NULL OR at < ($4 + 1)::timestamp AT TIME ZONE 'UTC')
+      AND ($5::bigint IS NULL OR (at, id) < ((SELECT at FROM events WHERE id = $5), $5))
+    ${newest}) found
+  ${newest}`;
 
 async function lookupFor(viewer: Viewer, rows: Row[]): Promise<Lookup> {
   const { db } = runtime();

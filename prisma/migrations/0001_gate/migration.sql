@@ -516,7 +516,7 @@ CREATE INDEX "events_proposalId_idx" ON "events"("proposalId");
 
 CREATE INDEX "events_drills" ON "events"("id") WHERE (type = ANY (ARRAY['drill.started'::text, 'drill.ended'::text]));
 
-CREATE INDEX "events_changes" ON "events"("at", "id") WHERE (("proposalId" IS NULL) OR (type = 'content.opened'::text));
+CREATE INDEX "events_changes" ON "events"("type", "at", "id") WHERE (("proposalId" IS NULL) OR (type = 'content.opened'::text));
 
 CREATE INDEX "deliveries_channelId_dueAt_idx" ON "deliveries"("channelId", "dueAt") WHERE (status = 'pending'::"DeliveryStatus");
 
