@@ -58,5 +58,6 @@ test("an auditor takes a checkpoint, a receipt and an export, and checks them of
   );
   expect(log).toMatchObject({ status: 0, stdout: expect.not.stringContaining("NOT proved") });
   expect(audit(["verify", checkpoint], offline).status).toBe(1);
+  expect(audit(["verify", path("")], offline).stderr).toMatch(/^Cannot read .*path\.\n$/);
   expect(existsSync(path("never-made"))).toBe(false);
 });

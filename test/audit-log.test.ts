@@ -179,7 +179,11 @@ test("another secret stops sealing until there is a new key", async ({ done: _, 
   const earlier = await latest();
   runtime().config.secret = "another";
   await sql(filler, 1);
-  expect((await proofStatus(admin)).stopped).toContain("audit new-key");
+  await expect(verifyDatabase()).rejects.toThrow("COUNTERSIGN_SECRET has changed");
+  expect(await proofStatus(admin)).toMatchObject({
+    stopped: expect.stringContaining("audit new-key"),
+    verification: undefined,
+  });
   const key = await replaceLogKey(operator);
   expect((await verifyDatabase({ key, earlier })).entries).toBeGreaterThan(earlier.size);
 });

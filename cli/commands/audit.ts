@@ -20,7 +20,9 @@ export const auditCommand = new Command("audit").description("export the log, an
 const cannot =
   (what: string) =>
   (error: unknown): never => {
-    if (!(error instanceof Error && "path" in error)) throw error;
+    // A file that is already open fails without its path.
+    const { path, code = "" } = error as NodeJS.ErrnoException;
+    if (path === undefined && !["EISDIR", "ENOSPC", "EDQUOT"].includes(code)) throw error;
     throw new Fault("invalid_input", `Cannot ${what}: ${reasonOf(error)}. Check the path.`);
   };
 

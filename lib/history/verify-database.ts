@@ -66,7 +66,8 @@ export async function verifyDatabase(trusted: Trusted = {}): Promise<Verified> {
     await keep(verified.entries, null);
     return verified;
   } catch (error) {
-    if (isFault(error)) await keep(null, error.message);
+    // A command that was given the wrong secret has found nothing out about the log.
+    if (isFault(error) && error.code !== "unavailable") await keep(null, error.message);
     throw error;
   }
 }
