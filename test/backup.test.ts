@@ -11,9 +11,13 @@ import { inspect } from "@/cli/database/migrate";
 import { packageRoot } from "@/cli/package-root";
 import { pauseAgent, resumeAgent } from "@/lib/agents/manage-agents";
 import { resumeAll } from "@/lib/agents/pause-all";
+import { listHolds, placeHold } from "@/lib/history/erasure/holds";
+import { eraseDue, listRetention, setRetention } from "@/lib/history/erasure/retention";
+import { listHistory } from "@/lib/history/list-history";
 import { sealEvents } from "@/lib/history/seal";
 import { verifyDatabase } from "@/lib/history/verify-database";
 import { acknowledgeRestore, finishRestore } from "@/lib/operations/restore";
+import { reviewAccess } from "@/lib/oversight/access-review";
 import { passwordLink } from "@/lib/people/links";
 import { operator } from "@/lib/platform/audit";
 import { closeRuntime, openRuntime } from "@/lib/platform/open-runtime";
@@ -23,7 +27,7 @@ import { noteTokenUse } from "@/lib/proposals/use-token";
 import { signJwt } from "@/lib/platform/signing-keys";
 import { test as base, dispatch, writeConnector } from "./connector-fixtures";
 import { createTestDatabase, query } from "./database";
-import { eventsOf, newAgent, newPerson, runOutOfTime, sql } from "./fixtures";
+import { eventsOf, newAgent, newPerson, runOutOfTime, sql, travel } from "./fixtures";
 import { countersign, scratchFolder } from "./launcher-process";
 import { refundAction } from "./raw-agent";
 
@@ -181,12 +185,63 @@ test("no agent acts until an admin acknowledges", async ({ server, agent, review
   await expect(acknowledgeRestore(reviewer, { keepPaused: false })).rejects.toThrow("admin role");
   expect(await answers()).toEqual(["agent_paused", "agent_paused", "agent_paused"]);
   expect(await noteTokenUse(token)).toBe(false);
+  const active = async () => (await reviewAccess(admin)).agents.filter(({ paused }) => !paused);
+  expect(await active()).toEqual([]);
 
   await acknowledgeRestore(admin, { keepPaused: false });
   expect(await answers()).toEqual([undefined, undefined, "agent_paused"]);
+  expect(await active()).toHaveLength(2);
   expect(await history()).toContainEqual(
     expect.objectContaining({ type: "restore.acknowledged", actorId: admin.id }),
   );
+});
+
+test("search, holds and periods come back, and periods wait for the acknowledgement", async ({
+  server,
+  agent,
+  reviewer,
+  approved,
+}) => {
+  const admin = await newPerson("admin", ["admin"]);
+  const hold = (id: string) =>
+    placeHold(admin, { subject: { about: "target", type: "order", id }, reason: "A dispute" });
+  for (const id of ["1", "2", "3"]) {
+    const grant = await approved(forOrder(id));
+    await agent.redeem(grant);
+    await agent.report(grant);
+  }
+  await hold("1");
+  await setRetention(admin, { type: "*", periods: { content: 1, evidence: null, state: 1 } });
+  const matches = () =>
+    Promise.all(
+      ["1", "2", "3"].map(async (target) => (await listHistory(reviewer, { target })).rows.length),
+    );
+  const kept = () => Promise.all([listHistory(reviewer), listHolds(admin), listRetention(admin)]);
+  const before = await kept();
+  await server.backUp();
+  await hold("2");
+  await server.restore();
+  expect(await kept()).toEqual(before);
+
+  await travel(48);
+  await eraseDue();
+  expect(await matches()).toEqual([1, 1, 1]);
+  await hold("2");
+  await acknowledge();
+  await eraseDue();
+  expect(await matches()).toEqual([1, 1, 0]);
+});
+
+test("a backup under another secret is written, but does not pass for a good one", async ({
+  server,
+}) => {
+  await sealEvents();
+  const slip = await server.run(["backup", `${server.file}2`], {
+    COUNTERSIGN_SECRET: "x".repeat(32),
+  });
+  expect(slip).toMatchObject({ code: 1, stderr: expect.stringContaining("does not open") });
+  await readBackup(`${server.file}2`);
+  await server.backUp();
 });
 
 test("a restore that is cut short leaves the old data, or new data that cannot be replayed", async ({

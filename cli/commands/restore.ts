@@ -53,6 +53,7 @@ async function restore(file: string, { overwrite = false, newSecret }: Options):
   await openInstallation({ ...settings, databaseUrl }, "command");
 
   tell(`Restored to ${backup.takenAt}. All that happened since is lost, revocations included.`);
+  tell("Content that was erased since is back, and later holds are gone.");
   tell(`Every agent is paused. Start the service, and have an admin open ${settings.url}/restore.`);
   if (newSecret) tell("`countersign doctor` lists the credentials to enter again.");
 }

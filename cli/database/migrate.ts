@@ -71,9 +71,10 @@ export async function inspect(url: string, applicationName?: string): Promise<Da
     application_name: applicationName,
   });
   await client.connect().catch((error: unknown) => {
+    const reason = reasonOf(error).replace(/^SASL: .*password must be.*/, "it wants a password");
     throw new Fault(
       "unavailable",
-      `Cannot connect to the database at ${client.host}:${client.port} (${reasonOf(error)}). Check DATABASE_URL, and that PostgreSQL is running.`,
+      `Cannot connect to the database at ${client.host}:${client.port} (${reason}). Check DATABASE_URL, and that PostgreSQL is running.`,
     );
   });
   const values = async (sql: string): Promise<string[]> =>

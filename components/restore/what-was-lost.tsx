@@ -9,6 +9,9 @@ const toCheck = {
   "Rules, routes and connectors.":
     "Each is as it was in the backup, even if it was disabled or tightened since. Budgets have forgotten what was spent.",
   "Rejections and pauses.": "Those made in that time no longer hold.",
+  "Erasures.": "Content that was erased in that time is back. Erase it again.",
+  "Holds and periods.":
+    "Later holds are gone, and periods are those of the backup. Put them right first: periods erase nothing until an admin acknowledges.",
   "Actions that ran.":
     "An agent that proposes one again is not told that it is done, and a rule may allow it.",
 };

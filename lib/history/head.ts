@@ -33,7 +33,7 @@ export async function lockHead(tx: Transaction): Promise<LogHead> {
   return tx.logHead.create({ data: await underNewKey(tx, { origin, size: 0, root: rootOf([]) }) });
 }
 
-export function privateKeyOf(head: LogHead): KeyObject {
+export function privateKeyOf(head: Pick<LogHead, "privateKey">): KeyObject {
   try {
     return createPrivateKey(unseal(purpose, head.privateKey));
   } catch {
@@ -41,6 +41,17 @@ export function privateKeyOf(head: LogHead): KeyObject {
       "unavailable",
       "The log's key cannot be read, because COUNTERSIGN_SECRET has changed. New events wait unsealed. Restore that secret, or run `countersign audit new-key`.",
     );
+  }
+}
+
+/** Every installation that has run has this key, so it tells the right secret from another. */
+export async function secretOpensLog(): Promise<boolean> {
+  const head = await runtime().db.logHead.findFirst({ select: { privateKey: true } });
+  try {
+    if (head) privateKeyOf(head);
+    return true;
+  } catch {
+    return false;
   }
 }
 

@@ -1,5 +1,6 @@
 import { actionTypeOf, latestVersions } from "@/lib/action-types/versions";
 import { liveAt, type KeyScope } from "@/lib/agents/keys";
+import { lostInterval } from "@/lib/agents/lost-interval";
 import { environmentsOf, reliesOnGuard, type Use } from "@/lib/drill/guard-only";
 import type { ActionType } from "@/lib/gate/action-type";
 import type { AgentStanding, Role } from "@/lib/gate/authority";
@@ -70,8 +71,9 @@ async function loadAgents(now: Date): Promise<Agent[]> {
     include: { keys: { where: liveAt(now), orderBy: { id: "asc" } } },
     orderBy: { name: "asc" },
   });
+  const allPaused = (await lostInterval()) !== undefined;
   return rows.map(({ name, ownerPersonId, ownerTeamId, pausedAt, keys }) => ({
-    ...{ name, owner: ownerPersonId ?? ownerTeamId ?? "", paused: pausedAt !== null },
+    ...{ name, owner: ownerPersonId ?? ownerTeamId ?? "", paused: allPaused || pausedAt !== null },
     formerOwners: keys.flatMap(({ formerOwners }) => formerOwners),
     keys: keys.map(({ hint, scope, expiresAt }) => ({
       hint,

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { lostInterval } from "@/lib/agents/lost-interval";
 import { actionName, actionNameAdvice } from "@/lib/gate/action";
 import { requireRole, type Viewer } from "@/lib/people/standing";
 import { audited, system, type Transaction } from "@/lib/platform/audit";
@@ -85,6 +86,8 @@ export async function setRetention(viewer: Viewer, setting: Setting): Promise<vo
 }
 
 export async function eraseDue(): Promise<void> {
+  // A restore has forgotten later holds and longer periods, which an admin must first put back.
+  if (await lostInterval()) return;
   await updateSummaries();
   for (const part of parts) await erase({ actor: system, part, code: "retention" }, isDue(part));
 }
