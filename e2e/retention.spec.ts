@@ -1,5 +1,6 @@
 import { findViewer } from "@/lib/people/standing";
 import { decide } from "@/lib/proposals/decide";
+import { erasePart } from "@/test/erase-part";
 import { anAction, barriersOn, button, expect, newAccount, test, unique } from "./fixtures";
 
 test("an admin holds a target, releases it, erases it, and sets a type's periods", async ({
@@ -43,6 +44,10 @@ test("an admin holds a target, releases it, erases it, and sets a type's periods
   await expect(reviewer.getByRole("main")).toContainText(/erased/);
   await expect(reviewer.getByRole("main")).toContainText(account.name);
   expect(await reviewer.content()).not.toContain("planted-memo");
+  await button(reviewer, "Lift block").click();
+  await button(reviewer, "Confirm lifting").click();
+  await expect(button(reviewer, "Lift block")).toBeHidden();
+  expect((await agent.propose({ action })).status).toBe("pending");
 
   await button(page, "Set periods for one type").click();
   await page.getByLabel("Action type", { exact: true }).fill(action.type);
@@ -55,4 +60,34 @@ test("an admin holds a target, releases it, erases it, and sets a type's periods
   await expect(page.getByRole("listitem", { name: action.type })).toContainText(
     /30 days.*10 days.*7 days/,
   );
+});
+
+test("an incident on an erased proposal is reported from its record, but not by an auditor", async ({
+  agent,
+  account,
+  reviewer,
+  browserOf,
+}) => {
+  const proposal = await agent.propose({ action: anAction() });
+  await decide((await findViewer({ email: account.email }))!, { ...proposal, kind: "approve" });
+  await agent.report((await agent.redeem(proposal)).body);
+  const auditor = await browserOf(await newAccount(["auditor", "admin"]));
+  await auditor.goto(`/rules/edit?from=${proposal.id}`);
+  await erasePart(proposal, "content");
+
+  await reviewer.goto(`/proposals/${proposal.id}`);
+  await expect(reviewer.getByRole("main")).toContainText(/auditor-\w{8}/);
+  await button(reviewer, "Report incident").click();
+  await reviewer.getByRole("radio", { name: /Minor/ }).check();
+  await reviewer.getByLabel("What went wrong").fill("Paid twice");
+  expect(await barriersOn(reviewer)).toEqual([]);
+  await button(reviewer, "Confirm incident").click();
+  await button(reviewer, "Report recovery").click();
+  await reviewer.getByRole("radio", { name: "Recovered", exact: true }).check();
+  await button(reviewer, "Confirm recovery").click();
+  await expect(button(reviewer, "Confirm recovery")).toBeHidden();
+
+  await auditor.goto(`/history/${proposal.id}`);
+  await expect(auditor.getByRole("main")).toContainText("Paid twice");
+  await expect(button(auditor, /^Report/)).toHaveCount(0);
 });

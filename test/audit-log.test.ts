@@ -22,6 +22,7 @@ import { parse } from "@/lib/platform/parse";
 import { runtime } from "@/lib/platform/runtime";
 import { decideWithProof, steppedInput } from "@/lib/proposals/step-up";
 import { newAuthenticator } from "./authenticator";
+import { erasePart } from "./erase-part";
 import { describeType, newPerson, sql, writeRoute } from "./fixtures";
 import { countersign, scratchFolder } from "./launcher-process";
 import { refundOf, test as base } from "./notification-fixtures";
@@ -144,8 +145,8 @@ test.for([
   expect((await proofStatus(admin)).verification.problem).toMatch(finding);
 });
 
-test("erased content leaves the log sound", async ({ done: _ }) => {
-  await sql("DELETE FROM contents");
+test("erased content leaves the log sound", async ({ done }) => {
+  await erasePart(done, "content");
   expect((await verifyDatabase()).contents.checked).toBe(0);
 });
 

@@ -1,26 +1,45 @@
 import { useState, type ReactNode } from "react";
 import { reportIncidentAction, reportRecoveryAction } from "@/app/(signed-in)/(review)/actions";
+import type { Result } from "@/app/_server/action";
 import { recoveries, severities, type Recovery, type Severity } from "@/lib/gate/incident-words";
 import { RecoverySteps } from "../packet/incident";
 import { recoveryWords, severityWords } from "../packet/incident-words";
 import { Choice, Choices, TextArea } from "../ui/field";
+import type { Typed } from "../ui/form";
 import { Notice } from "../ui/notice";
 import { Effect } from "./confirmation";
 import { Panel, type PanelProps } from "./panel";
 import type { Subject } from "./subject";
 
+type Send = (typed: Typed) => Promise<Result<unknown>>;
+
+export function sendIncident(id: string): Send {
+  return ({ text }) =>
+    reportIncidentAction({ id, severity: text("severity") as Severity, note: text("note") });
+}
+
+export function sendRecovery(id: string): Send {
+  return ({ text }) =>
+    reportRecoveryAction({ id, recovery: text("recovery") as Recovery, note: text("note") });
+}
+
 export function IncidentPanel(props: PanelProps): ReactNode {
   const { id, incident, grounds } = props.subject;
-  const [severity, setSeverity] = useState<Severity>();
   const words = { name: "Report incident", confirm: "Confirm incident", done: "Incident reported" };
   return (
-    <Panel
-      {...props}
-      words={words}
-      send={({ text }) =>
-        reportIncidentAction({ id, severity: text("severity") as Severity, note: text("note") })
-      }
-    >
+    <Panel {...props} words={words} send={sendIncident(id)}>
+      <IncidentFields {...{ incident, grounds }} />
+    </Panel>
+  );
+}
+
+export function IncidentFields({
+  incident,
+  grounds,
+}: Pick<Subject, "incident" | "grounds">): ReactNode {
+  const [severity, setSeverity] = useState<Severity>();
+  return (
+    <>
       <Effect>
         Put on record that this did harm, or should not have run. It undoes nothing.
         {incident && ` The incident stays at least ${incident}, and its recovery is open again.`}
@@ -42,7 +61,7 @@ export function IncidentPanel(props: PanelProps): ReactNode {
       </Choices>
       <EffectOnRule {...{ grounds, severity }} />
       <TextArea label="What went wrong" name="note" maxLength={4000} required />
-    </Panel>
+    </>
   );
 }
 
@@ -75,17 +94,19 @@ export function RecoveryPanel(props: PanelProps): ReactNode {
   const { id, sheet, owner, grounds } = props.subject;
   const words = { name: "Report recovery", confirm: "Confirm recovery", done: "Recovery reported" };
   return (
-    <Panel
-      {...props}
-      words={words}
-      send={({ text }) =>
-        reportRecoveryAction({ id, recovery: text("recovery") as Recovery, note: text("note") })
-      }
-    >
+    <Panel {...props} words={words} send={sendRecovery(id)}>
       <Effect>
         The incident stays on record{grounds.stopped && ", and the rule stays stopped"}.{" "}
         <RecoverySteps steps={sheet.type.recovery} owner={owner} />
       </Effect>
+      <RecoveryFields />
+    </Panel>
+  );
+}
+
+export function RecoveryFields(): ReactNode {
+  return (
+    <>
       <Choices legend="How recovery went" className="flex flex-wrap gap-x-5 gap-y-1">
         {recoveries.map((one) => (
           <Choice key={one} type="radio" name="recovery" value={one} required>
@@ -94,6 +115,6 @@ export function RecoveryPanel(props: PanelProps): ReactNode {
         ))}
       </Choices>
       <TextArea label="What was done (optional)" name="note" maxLength={4000} />
-    </Panel>
+    </>
   );
 }

@@ -100,10 +100,16 @@ export function LiftBlockPanel(props: PanelProps): ReactNode {
   const words = { name: "Lift block", confirm: "Confirm lifting", done: "Block lifted" };
   return (
     <Panel {...props} words={words} send={() => liftBlockAction({ id: props.subject.id })}>
-      <Effect>
-        Let the {props.subject.agent} agent propose this again. This proposal stays rejected, and
-        nothing is approved.
-      </Effect>
+      <EffectOfLifting agent={props.subject.agent} />
     </Panel>
+  );
+}
+
+export function EffectOfLifting({ agent }: { agent: string }): ReactNode {
+  return (
+    <Effect>
+      Let the {agent} agent propose this again. This proposal stays rejected, and nothing is
+      approved.
+    </Effect>
   );
 }

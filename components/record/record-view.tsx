@@ -17,6 +17,7 @@ import { Disclosure } from "../ui/disclosure";
 import { Section } from "../ui/page";
 import { Chain } from "./chain";
 import { Decision } from "./decision";
+import { FollowUp } from "./follow-up";
 import { RecordHeading } from "./heading";
 import { Refusals } from "./refusals";
 import { SideBySide } from "./side-by-side";
@@ -52,6 +53,7 @@ export function RecordView({ record }: { record: ProposalRecord }): ReactNode {
         <div className="grid grid-cols-1 gap-2">
           <Summary record={record} />
           <Links record={record} />
+          {record.followUp && <FollowUp followUp={record.followUp} />}
         </div>
         <WhatRan record={record} />
         {decisions.length > 0 && (

@@ -6,10 +6,14 @@ import type { Verdict } from "./verdict";
 /** Going from a packet to its record and its receipt is one opening. */
 const sittingSeconds = 10 * 60;
 
+/** For showing content where no opening is recorded. */
+export function apartFromAuditing(person: Standing): Standing {
+  return { ...person, roles: person.roles.filter((role) => role !== "auditor") };
+}
+
 /** Whether, without the auditor role, this person could not read the proposal. */
 export function onlyAudits(person: Standing, { agent, proposal }: Snapshot): boolean {
-  const roles = person.roles.filter((role) => role !== "auditor");
-  return !mayRead({ ...person, roles }, agent, proposal.audience);
+  return !mayRead(apartFromAuditing(person), agent, proposal.audience);
 }
 
 /** `last` is when an opening of this proposal by this auditor was last recorded. */

@@ -8,15 +8,20 @@ export const erasedSentence = ({ type }: Pick<Proposal, "type">): string =>
 export function orErased(
   proposal: Proposal,
   stored: Partial<Snapshot["content"]> | null,
+  revision: Snapshot["revision"],
 ): Pick<Snapshot, "content" | "erased"> {
   const { request, sentence } = stored ?? {};
   if (request && sentence !== undefined)
     return { content: { ...stored, request, sentence }, erased: false };
   if (!proposal.endedAt) throw new Error(`The open proposal ${proposal.id} has lost its content.`);
   const { type, environment, status, redeemedAt, narrowed } = proposal;
+  // Without the edit's params, a guard cannot follow it to the revision that ran in its place.
+  const instead = revision
+    ? ` Its revision, ${revision.id}, has the status ${revision.status}.`
+    : "";
   const [code, what] = redeemedAt
     ? ["narrowed", "A reviewer narrowed this action, so less was granted than was asked for."]
-    : ["erased", `This proposal ended as ${status}, and nothing ran.`];
+    : ["erased", `This proposal ended as ${status}, and did not run.${instead}`];
   const feedback = { code, reasons: [], message: `${what} Its content has since been erased.` };
   return {
     erased: true,

@@ -67,6 +67,14 @@ export function withSecretsOf<Type extends Definition>(type: Type, others: Defin
   return { ...type, fields };
 }
 
+/** The secrets that a later version has and this one lacks, as a definition, if there are any. */
+export function secretsAdded(type: Definition, later: Definition): Definition | undefined {
+  const known = pathsOf(type);
+  const added = pathsOf(later).filter((path) => !known.includes(path));
+  const fields = Object.fromEntries(added.map((path) => [path, { secret: true }]));
+  return added.length > 0 ? { type: type.type, fields } : undefined;
+}
+
 /** A condition fit to show. What a secret is compared with may be the secret. */
 export function discreet(type: Definition, condition: Condition): Condition {
   const { field, item, op } = condition;

@@ -3,7 +3,7 @@ import { isObject, type Json } from "./json";
 import { currencyOf, formatMoney } from "./money";
 import { valueAt } from "./path";
 import type { Scope } from "./scope";
-import { withoutSecrets } from "./secrets";
+import { secretsAdded, touchesSecret, withoutSecrets } from "./secrets";
 
 /** The owner's words, or with a `path` a value that the agent supplied. */
 export interface Part {
@@ -52,6 +52,19 @@ function plainTemplate({ target, params }: Scope): string {
   if (target) return "Run {type} on {target.type} {target.id}";
   const key = tellingKeys.find((one) => Object.hasOwn(params, one));
   return key ? `Run {type}, ${key} {params.${key}}` : "Run {type}";
+}
+
+/** Whether a sentence written under this version may quote what a later one keeps secret. */
+export function givesAway(type: Definition, later: Definition): boolean {
+  const added = secretsAdded(type, later);
+  if (!added) return false;
+  const quoted =
+    type.consequence === undefined
+      ? ["target", ...tellingKeys.map((key) => `params.${key}`)]
+      : Array.from(type.consequence.matchAll(placeholder), ([, path = ""]) => path.trim());
+  return quoted
+    .flatMap((path) => [path, type.fields?.[path]?.currency ?? path])
+    .some((path) => touchesSecret(added, path));
 }
 
 export function sentenceParts(type: Definition, scope: Scope): Part[] {

@@ -2,8 +2,10 @@ import type { Request } from "@/lib/gate/content";
 import { drillType } from "@/lib/gate/drill";
 import type { Transaction } from "@/lib/platform/audit";
 import { runtime } from "@/lib/platform/runtime";
+import { maskedSentences } from "@/lib/proposals/sentences";
 import { choicesIn } from "./choices";
 import { weekOf, weekTerm } from "./find-summaries";
+import { newlyMasked } from "./new-secrets";
 import { newestEventId, writersFinish } from "./settled";
 import { termsOf, type Story } from "./terms";
 
@@ -12,10 +14,10 @@ const eventsAtOnce = 1000;
 const smallBytes = 16_384;
 
 type Row = Omit<Story, "request" | "sentence"> &
-  Record<"request" | "sentence", string | null> & { id: string };
+  Record<"request" | "sentence", string | null> & { id: string; typeId: string | null };
 
 const storiesQuery = `
-  SELECT p.id, p."agentId", p.type, p.environment, p.status::text, p.incident::text,
+  SELECT p.id, p."agentId", p.type, p."typeId", p.environment, p.status::text, p.incident::text,
     to_json(p.audience) AS audience, c.*,
     (SELECT COALESCE(json_agg(e), '[]') FROM (
       SELECT DISTINCT type, "actorKind", "actorId", data - 'content' AS data
@@ -59,8 +61,15 @@ export async function lockSummaries(tx: Transaction): Promise<void> {
 /** The caller holds the lock. */
 export async function summarise(tx: Transaction, ids: string[]): Promise<void> {
   const made = [];
-  for (const row of await tx.$queryRawUnsafe<Row[]>(storiesQuery, ids))
-    made.push({ id: row.id, terms: termsOf(await storyOf(tx, row)) });
+  const rows = await tx.$queryRawUnsafe<Row[]>(storiesQuery, ids);
+  const masked = await maskedSentences(rows, tx);
+  for (const row of rows) {
+    const story = await storyOf(tx, row);
+    made.push({
+      id: row.id,
+      terms: termsOf({ ...story, sentence: masked.get(row.id) ?? story.sentence }),
+    });
+  }
   const choices = new Set(
     made.flatMap(({ terms }) => choicesIn(terms)).map((pair) => JSON.stringify(pair)),
   );
@@ -74,6 +83,11 @@ export async function updateSummaries(mostBatches = Infinity): Promise<boolean> 
   let reached = (await db.summarised.findFirstOrThrow()).eventId;
   if (reached >= newest) return true;
   const settles = await writersFinish();
+  for await (const ids of newlyMasked(reached, newest))
+    await db.$transaction((tx) => lockSummaries(tx).then(() => summarise(tx, ids)), {
+      maxWait: 10_000,
+      timeout: 120_000,
+    });
   async function takeSome(tx: Transaction): Promise<void> {
     await lockSummaries(tx);
     const { eventId } = await tx.summarised.findFirstOrThrow();

@@ -2,6 +2,7 @@ import { isGranted } from "@/lib/gate/proposal";
 import { namesOf } from "@/lib/people/names";
 import type { Delivery, Prisma } from "@/lib/platform/generated/client";
 import { runtime } from "@/lib/platform/runtime";
+import { sentencesOf } from "@/lib/proposals/sentences";
 import { currentRulebook } from "@/lib/rules/rulebook";
 import { subjectFields } from "./notice";
 
@@ -46,11 +47,12 @@ export function tamed(text: string): string {
 }
 
 export async function sentenceOf(proposalId: string): Promise<string | undefined> {
-  const content = await runtime().db.content.findFirst({
-    where: { proposalId, name: "sentence" },
-    orderBy: { version: "desc" },
+  const proposal = await runtime().db.proposal.findUniqueOrThrow({
+    where: { id: proposalId },
+    select: { id: true, type: true, typeId: true },
   });
-  return content ? tamed(String(JSON.parse(content.body))) : undefined;
+  const sentence = (await sentencesOf([proposal])).get(proposalId);
+  return sentence && tamed(sentence);
 }
 
 const fields = {

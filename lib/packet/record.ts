@@ -1,14 +1,27 @@
 import { mayReadActionTypes } from "@/lib/action-types/owners";
+import { onlyAudits } from "@/lib/gate/auditor";
+import { isBlocking } from "@/lib/gate/block";
 import type { Proposal } from "@/lib/gate/proposal";
+import { mayRevoke } from "@/lib/gate/routing";
+import type { Snapshot } from "@/lib/gate/snapshot";
 import type { Viewer } from "@/lib/people/standing";
 import { openProposal } from "@/lib/proposals/open";
 import { rulesBehind, type RulesBehind } from "@/lib/proposals/rows";
 import { chainOf, type ChainLink } from "./chain";
 import { decisionsOf, type PastDecision } from "./decisions";
 import { erasuresOf, type Erasures } from "./erasures";
+import { groundsOf, type Grounds } from "./grounds";
 import { matchOf, type Match } from "./match";
 import { keeperOfSecrets, packetOf, type Packet } from "./packet";
 import { timelineOf, type Moment } from "./timeline";
+
+/** What can still be done about a proposal whose content is erased. */
+export interface FollowUp extends Pick<Proposal, "id" | "incident"> {
+  agent: string;
+  grounds: Grounds;
+  blockUntil?: string;
+  may: Record<"lift" | "incident" | "recovery", boolean>;
+}
 
 /** Who approved what, when, on which facts, and whether what ran matched. It outlasts an erasure. */
 export interface ProposalRecord {
@@ -17,6 +30,8 @@ export interface ProposalRecord {
   typeVersion: number;
   /** Absent once its content is erased. */
   packet?: Packet;
+  /** Present instead. */
+  followUp?: FollowUp;
   erasures: Erasures;
   rules: RulesBehind;
   decisions: PastDecision[];
@@ -40,12 +55,27 @@ export async function loadRecord(viewer: Viewer, id: string): Promise<ProposalRe
   ]);
   return {
     ...{ proposal, packet, decisions, match, chain, timeline },
+    followUp: packet ? undefined : await followUpOf(viewer, s),
     agent: s.agent.name,
     typeVersion: s.actionType.version,
     erasures: erasuresOf(s, timeline),
     rules: rules.get(proposal.id) ?? {},
     refused: timeline.filter(isRefusedRedemption),
     may: { openRules: mayReadActionTypes(viewer), erase: viewer.roles.includes("admin") },
+  };
+}
+
+async function followUpOf(viewer: Viewer, s: Snapshot): Promise<FollowUp> {
+  const { id, incident, redeemedAt, blockUntil } = s.proposal;
+  const reports = !onlyAudits(viewer, s);
+  return {
+    ...{ id, incident, agent: s.agent.name, grounds: await groundsOf(s, s.actionType) },
+    blockUntil: isBlocking(s) ? blockUntil?.toISOString() : undefined,
+    may: {
+      lift: isBlocking(s) && mayRevoke(viewer, s),
+      incident: reports && redeemedAt !== null,
+      recovery: reports && incident !== null,
+    },
   };
 }
 

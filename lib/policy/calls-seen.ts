@@ -1,3 +1,4 @@
+import { apartFromAuditing } from "@/lib/gate/auditor";
 import type { Standing } from "@/lib/gate/authority";
 import type { Request } from "@/lib/gate/content";
 import { runtime } from "@/lib/platform/runtime";
@@ -14,10 +15,10 @@ export interface SeenCall extends Call {
   at: string;
 }
 
-/** The latest proposals of a type that this person may read, newest first. */
+/** The latest proposals of a type that this person may read other than as an auditor, newest first. */
 export async function callsSeen(person: Standing, type: string, take: number): Promise<SeenCall[]> {
   const proposals = await runtime().db.proposal.findMany({
-    where: { AND: [readableBy(person), { type }] },
+    where: { AND: [readableBy(apartFromAuditing(person)), { type }] },
     select: { id: true, typeId: true, createdAt: true, agent: { select: { name: true } } },
     // Ids rise with time, and have an index.
     orderBy: { id: "desc" },

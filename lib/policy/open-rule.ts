@@ -58,6 +58,11 @@ export async function openRule(viewer: Viewer, source: Source = {}): Promise<Ope
       const message = `Only the owner of ${agent.name}, or an admin, can write rules for it.`;
       throw new Fault("forbidden", message);
     }
+    if (source.snapshot.erased) {
+      const message =
+        "This proposal's content has been erased. Start from another, or write a new rule.";
+      throw new Fault("not_found", message);
+    }
     const { draft, loosenings } = pinnedDraft(source.snapshot, source.type);
     const pinned = { proposalId: proposal.id, loosenings };
     return { ...fresh, draft: { ...draft, owner: viewer.email }, pinned };

@@ -5,6 +5,7 @@ import type { Prisma } from "@/lib/platform/generated/client";
 import { runtime } from "@/lib/platform/runtime";
 import { catchUpOverdue } from "./catch-up-overdue";
 import { findRows, ofOwnAgents, routedTo, type Row } from "./rows";
+import { outdatedVersions } from "./sentences";
 
 type Where = Prisma.ProposalWhereInput;
 
@@ -74,7 +75,18 @@ function views(person: Standing): Record<View, Where> {
 }
 
 /** Every word must be in the sentence, the type or the agent's name. Params are not searched. */
-function matching({ q = "", agent, environment, type }: InboxFilter): Where {
+async function matching({ q = "", agent, environment, type }: InboxFilter): Promise<Where> {
+  // A search of a stored sentence would confirm a guess at what has since become secret in it.
+  const current = (q ? await outdatedVersions() : []).map(({ version }): Where => {
+    const { typeId } = version;
+    return {
+      OR: [
+        { type: { not: version.type } },
+        { typeId: { not: typeId } },
+        ...(typeId ? [{ typeId: null }] : []),
+      ],
+    };
+  });
   const words = q
     .split(/\s+/)
     .filter(Boolean)
@@ -89,7 +101,7 @@ function matching({ q = "", agent, environment, type }: InboxFilter): Where {
         OR: [
           { type: has },
           { agent: { name: has } },
-          { contents: { some: { name: "sentence", body: has } } },
+          { AND: current, contents: { some: { name: "sentence", body: has } } },
         ],
       };
     });
@@ -101,7 +113,7 @@ export async function loadInbox(person: Standing, filter: InboxFilter): Promise<
   const { proposal } = runtime().db;
   const where = views(person);
   const [list, waiting, granted, reconcile, [newest], choices] = await Promise.all([
-    listOf(person, { AND: [where[filter.view], matching(filter)] }, filter),
+    listOf(person, { AND: [where[filter.view], await matching(filter)] }, filter),
     proposal.count({ where: where.waiting }),
     proposal.count({ where: where.granted }),
     proposal.count({ where: where.reconcile }),

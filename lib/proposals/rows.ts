@@ -8,7 +8,7 @@ import { ownedBy } from "@/lib/agents/manage-agents";
 import type { Prisma } from "@/lib/platform/generated/client";
 import { runtime } from "@/lib/platform/runtime";
 import { currentRulebook } from "@/lib/rules/rulebook";
-import { contentOf } from "./contents";
+import { sentencesOf } from "./sentences";
 
 export interface NamedRule {
   name: string;
@@ -79,15 +79,12 @@ export async function findRows(
       },
       ...{ revisesId: true, actionKey: true, agent: { select: { name: true, pausedAt: true } } },
       ...{ ruleId: true, ruleVersion: true, incident: true, recovery: true },
-      ...{ requirements: true, approvals: true, redeemedAt: true },
+      ...{ requirements: true, approvals: true, redeemedAt: true, typeId: true },
     },
     orderBy,
     take,
   });
-  const sentences = await contentOf(
-    "sentence",
-    proposals.map(({ id }) => id),
-  );
+  const sentences = await sentencesOf(proposals);
   const rules = await rulesBehind(proposals);
   const revisedIds = proposals.flatMap(({ revisesId }) => revisesId ?? []);
   const rehearsals =
@@ -111,6 +108,7 @@ export async function findRows(
       requirements,
       approvals,
       redeemedAt,
+      typeId,
       ...row
     }) => ({
       ...row,

@@ -132,7 +132,7 @@ export async function loadSnapshot(
   const todaysType = around.typeId
     ? await actionTypeOf({ ...proposal, typeId: around.typeId })
     : actionType;
-  const kept = orErased(proposal, content);
+  const kept = orErased(proposal, content, around.revision);
   return { ...around, ...kept, now, proposal, actionType, todaysType, rulebook };
 }
 
