@@ -1,7 +1,8 @@
-import { execFile } from "node:child_process";
-import { promisify } from "node:util";
+import { text } from "node:stream/consumers";
 import { Countersign } from "@countersign/sdk";
 import { expect } from "vitest";
+import { postgresClient } from "@/cli/backup/postgres-client";
+import { inspect } from "@/cli/database/migrate";
 import { eraseAbout, findAbout } from "@/lib/history/erasure/on-request";
 import { listHistory } from "@/lib/history/list-history";
 import { receiptOf } from "@/lib/history/receipt";
@@ -59,8 +60,9 @@ test("a dump holds nothing of a person, by whichever way their proposals came", 
 
   const admin = await newPerson("admin", ["admin"]);
   const subject = { about: "person", id: marker };
-  const dump = async () =>
-    (await promisify(execFile)("pg_dump", [runtime().config.databaseUrl])).stdout;
+  const url = runtime().config.databaseUrl;
+  const { run } = await postgresClient(url, (await inspect(url)).major, "test");
+  const dump = () => text(run("pg_dump", []));
   expect(await findAbout(admin, subject)).toEqual({ erasable: 6, open: 0, held: 0 });
   expect(await dump()).toContain(marker);
 

@@ -2,6 +2,7 @@ import { expect } from "vitest";
 import { readFilter } from "@/lib/history/filter";
 import { listHistory } from "@/lib/history/list-history";
 import { sentenceOf } from "@/lib/notifications/message";
+import { loadPacket } from "@/lib/packet/packet";
 import { inboxFilter, loadInbox } from "@/lib/proposals/inbox";
 import { describeType, test } from "./fixtures";
 
@@ -37,3 +38,16 @@ test.for([
     expect(await sentenceOf(proposal.id)).toBe(masked);
   },
 );
+
+test("a fact made secret later leaves the account of how it changed", async ({
+  agent,
+  reviewer,
+}) => {
+  const proposal = await agent.propose({ facts: { pin: "zebra-1" } });
+  await reviewer.approve(proposal);
+  await agent.redeem(proposal, { facts: { pin: "zebra-2" } });
+  const shown = async () => JSON.stringify(await loadPacket(reviewer, proposal.id));
+  expect(await shown()).toContain("zebra-2");
+  await describeType({ type: proposal.action.type, fields: { "facts.pin": secret } });
+  expect(await shown()).not.toContain("zebra");
+});

@@ -13,7 +13,7 @@ import { offeredAction, offeredScope, scopesOf } from "@/lib/gate/offer";
 import type { Proposal } from "@/lib/gate/proposal";
 import { mayDecide, mayRevoke } from "@/lib/gate/routing";
 import { scopeOf } from "@/lib/gate/scope";
-import { withSecretsOf } from "@/lib/gate/secrets";
+import { secretsAdded, withSecretsOf } from "@/lib/gate/secrets";
 import type { Snapshot } from "@/lib/gate/snapshot";
 import { namesOf } from "@/lib/people/names";
 import type { Viewer } from "@/lib/people/standing";
@@ -133,7 +133,7 @@ export async function packetOf(viewer: Viewer, s: Snapshot): Promise<Packet | un
     agent: { ...agent, owner: names.get(agent.owner) ?? "" },
     claims: visible,
     erasures: erasuresOf(s, timeline, ["state"]),
-    feedback: feedback && { code: feedback.code, message: feedback.message },
+    feedback: feedbackOf(s, type),
     reviewerChanges: changesBetween(type, scopeOf(request), asked),
     drifted: executed ? changesBetween(type, offer, scopeOf(executed)) : [],
     outcome: outcome && withoutEchoes(type, scopesOf(s), outcome),
@@ -161,6 +161,15 @@ export async function packetOf(viewer: Viewer, s: Snapshot): Promise<Packet | un
     whyNot: { draft: whyNotMode(s, "draft"), dryRun: whyNotMode(s, "dry_run") },
     freshness: freshness(proposal.version, precedents, s.revision?.id, holdup),
   };
+}
+
+/** What the agent was told of changed facts quotes them, masking only what was secret then. */
+function feedbackOf({ content, actionType }: Snapshot, type: Definition): Packet["feedback"] {
+  if (!content.feedback) return undefined;
+  const { code, message } = content.feedback;
+  return code === "facts_changed" && secretsAdded(actionType, type)
+    ? { code, message: "The facts changed after this was proposed, so nothing ran." }
+    : { code, message };
 }
 
 async function linkedTo(
