@@ -1,4 +1,6 @@
+import { updateSummaries } from "@/lib/history/summaries";
 import { findViewer } from "@/lib/people/standing";
+import { runtime } from "@/lib/platform/runtime";
 import { decide } from "@/lib/proposals/decide";
 import { erasePart } from "@/test/erase-part";
 import { anAction, barriersOn, button, expect, newAccount, test, unique } from "./fixtures";
@@ -60,6 +62,20 @@ test("an admin holds a target, releases it, erases it, and sets a type's periods
   await expect(page.getByRole("listitem", { name: action.type })).toContainText(
     /30 days.*10 days.*7 days/,
   );
+
+  const old = await agent.propose({ action: anAction({}, action.type) });
+  await decide((await findViewer({ email: account.email }))!, { ...old, kind: "reject" });
+  await updateSummaries();
+  await runtime().pool.query(`BEGIN; SET LOCAL session_replication_role = replica;
+    UPDATE proposals SET "endedAt" = now() - interval '20 days' WHERE id = '${old.id}';
+    UPDATE summaries SET "createdAt" = now() - interval '20 days' WHERE id = '${old.id}'; COMMIT`);
+  const row = page.getByRole("listitem", { name: action.type });
+  await row.getByRole("button", { name: "Change" }).click();
+  await page.getByLabel("Params and facts, in days").fill("13");
+  await button(page, "Save periods").click();
+  await expect(row.getByRole("form", { name: /^Confirm/ })).toContainText(/13 days.*1 proposal/);
+  await button(page, "Confirm periods and erase").click();
+  await expect.poll(async () => (await agent.get(old)).erased).toBe(true);
 });
 
 test("an incident on an erased proposal is reported from its record, but not by an auditor", async ({

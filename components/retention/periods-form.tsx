@@ -12,15 +12,14 @@ import { Form, Submit, type Typed } from "../ui/form";
 import { Notice, Problem } from "../ui/notice";
 import { useAction } from "../ui/use-action";
 import { counted } from "../ui/words";
+import { Kept, partWords } from "./kept";
 
 type Setting = Parameters<typeof setRetentionAction>[0];
-
-export const partWords = { content: "Params and facts", evidence: "Evidence", state: "Run state" };
 
 const hints = {
   content: "With sentences, results and reviewers’ notes. Empty keeps them until erased.",
   evidence: "With the agent’s note. Empty keeps it as long as the params.",
-  state: "How long a paused run can still be resumed.",
+  state: "What a framework resumes from. It stays while its run has anything open.",
 };
 
 /** With `types` to choose from, it is for a type that has no periods of its own yet. */
@@ -115,6 +114,11 @@ export function PeriodsForm({
           onDone={onClose}
           onClose={() => setAsked(undefined)}
         >
+          {asked.setting.periods ? (
+            <Kept {...asked.setting.periods} />
+          ) : (
+            <p>It will have the periods of every other action type.</p>
+          )}
           <Notice tone="warn" role="alert">
             Under these periods, content of <b>{counted(asked.count, "proposal")}</b> is erased at
             once. That cannot be undone.

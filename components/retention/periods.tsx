@@ -6,26 +6,8 @@ import { Button } from "../ui/button";
 import { Section } from "../ui/page";
 import { useHydrated } from "../ui/use-hydrated";
 import { usePanels } from "../ui/use-panels";
-import { counted } from "../ui/words";
-import { partWords, PeriodsForm } from "./periods-form";
-
-function Kept({ content, evidence, state }: Retention): ReactNode {
-  const spans = [
-    [partWords.content, content],
-    [partWords.evidence, evidence ?? content],
-    [partWords.state, Math.min(state, content ?? Infinity)],
-  ] as const;
-  return (
-    <dl className="grid flex-[3_1_26rem] gap-x-4 gap-y-1 sm:grid-cols-3">
-      {spans.map(([name, days]) => (
-        <div key={name} className="flex items-baseline justify-between sm:block">
-          <dt className="text-sm text-soft">{name}</dt>
-          <dd>{days ? counted(days, "day") : "Until erased"}</dd>
-        </div>
-      ))}
-    </dl>
-  );
-}
+import { Kept } from "./kept";
+import { PeriodsForm } from "./periods-form";
 
 /** `types` are those to suggest, and are given only to someone who may edit. */
 export function Periods({ rows, types }: { rows: Retention[]; types?: string[] }): ReactNode {

@@ -9,6 +9,7 @@ import type { Viewer } from "@/lib/people/standing";
 import { isFault } from "@/lib/platform/fault";
 import { adviseOnRule } from "@/lib/policy/advise-rule";
 import { openRule, type OpenedRule } from "@/lib/policy/open-rule";
+import { readProposal } from "@/lib/proposals/change";
 import { openProposal } from "@/lib/proposals/open";
 
 export const metadata: Metadata = { title: "Rule editor" };
@@ -18,8 +19,11 @@ const query = z.object({ name: given, from: given });
 
 async function open(viewer: Viewer, { name, from }: z.output<typeof query>): Promise<OpenedRule> {
   if (from === undefined) return openRule(viewer, { name });
-  const snapshot = await openProposal(viewer, from);
-  return openRule(viewer, { snapshot, type: await keeperOfSecrets(snapshot) });
+  const snapshot = await readProposal(viewer, from);
+  const opened = await openRule(viewer, { snapshot, type: await keeperOfSecrets(snapshot) });
+  // Only now, since someone who is refused has opened nothing.
+  await openProposal(viewer, from);
+  return opened;
 }
 
 export default async function EditRulePage({
