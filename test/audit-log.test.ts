@@ -135,6 +135,11 @@ test.for([
   ],
   ["UPDATE decisions SET kind = 'reject'", /decision records/],
   ["DELETE FROM decisions", /decision records/],
+  ["UPDATE decisions SET reasons = '{tone}'", /decision records/],
+  ["UPDATE proposals SET status = 'rejected'", /record of proposal/],
+  ["UPDATE proposals SET incident = 'minor'", /record of proposal/],
+  [`UPDATE proposals SET "createdAt" = now()`, /record of proposal/],
+  ["DELETE FROM proposals", /record of proposal/],
   ["UPDATE contents SET body = replace(body, '25.00', '95.00')", /does not match/],
   ["UPDATE contents SET hash = 'x' WHERE name = 'request'", /no event vouches/],
 ])("the database shows: %s", async ([change, finding], { done: _, admin }) => {

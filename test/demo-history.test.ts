@@ -4,6 +4,7 @@ import { addDemoData } from "@/cli/demo-data";
 import { sampleMonth } from "@/cli/demo-history/month";
 import { roster } from "@/examples/agents/roster";
 import { lapseOf } from "@/lib/gate/rule";
+import { verifyDatabase } from "@/lib/history/verify-database";
 import { findViewer } from "@/lib/people/standing";
 import { databaseTime } from "@/lib/platform/audit";
 import { runtime } from "@/lib/platform/runtime";
@@ -25,6 +26,7 @@ test("the sample month is past, closed and labelled, and gives each page somethi
   const now = await databaseTime();
   const proposals = await sql(`SELECT * FROM proposals ORDER BY id`);
   const ids = proposals.map(({ id }) => id);
+  await expect(verifyDatabase()).resolves.toBeDefined();
 
   expect(Math.abs(now.getTime() - Date.now()) / 60_000).toBeLessThan(1);
   expect(proposals.length).toBeGreaterThan(250);
