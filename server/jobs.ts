@@ -62,7 +62,10 @@ function startRunner(): Promise<Runner> {
       named.map(([task, { work }]) => [
         task,
         async (_, helpers) => {
-          const next = await work();
+          // The worker stores an error's message, which could quote content that is later erased.
+          const next = await work().catch((cause: unknown) => {
+            throw new Error("The log says why.", { cause });
+          });
           if (!(next instanceof Date)) return;
           // To the second, so that a busy hour leaves one job for each and not one for every run.
           const second = Math.ceil(next.getTime() / 1000);
@@ -79,8 +82,9 @@ function startRunner(): Promise<Runner> {
     ),
     // The worker's own messages quote errors, which can quote content.
     logger: new Logger(({ taskIdentifier }) => (level, _message, meta) => {
-      if ((level as string) === "error")
-        log.error({ job: taskIdentifier, err: meta?.error }, "A job failed");
+      if ((level as string) !== "error") return;
+      const err = meta?.error instanceof Error ? (meta.error.cause ?? meta.error) : meta?.error;
+      log.error({ job: taskIdentifier, err }, "A job failed");
     }),
   });
 }
