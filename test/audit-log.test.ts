@@ -22,6 +22,7 @@ import { parse } from "@/lib/platform/parse";
 import { runtime } from "@/lib/platform/runtime";
 import { decideWithProof, steppedInput } from "@/lib/proposals/step-up";
 import { newAuthenticator } from "./authenticator";
+import { erasePart } from "./erase-part";
 import { describeType, newPerson, sql, writeRoute } from "./fixtures";
 import { countersign, scratchFolder } from "./launcher-process";
 import { refundOf, test as base } from "./notification-fixtures";
@@ -134,6 +135,11 @@ test.for([
   ],
   ["UPDATE decisions SET kind = 'reject'", /decision records/],
   ["DELETE FROM decisions", /decision records/],
+  ["UPDATE decisions SET reasons = '{tone}'", /decision records/],
+  ["UPDATE proposals SET status = 'rejected'", /record of proposal/],
+  ["UPDATE proposals SET incident = 'minor'", /record of proposal/],
+  [`UPDATE proposals SET "createdAt" = now()`, /record of proposal/],
+  ["DELETE FROM proposals", /record of proposal/],
   ["UPDATE contents SET body = replace(body, '25.00', '95.00')", /does not match/],
   ["UPDATE contents SET hash = 'x' WHERE name = 'request'", /no event vouches/],
 ])("the database shows: %s", async ([change, finding], { done: _, admin }) => {
@@ -144,8 +150,8 @@ test.for([
   expect((await proofStatus(admin)).verification.problem).toMatch(finding);
 });
 
-test("erased content leaves the log sound", async ({ done: _ }) => {
-  await sql("DELETE FROM contents");
+test("erased content leaves the log sound", async ({ done }) => {
+  await erasePart(done, "content");
   expect((await verifyDatabase()).contents.checked).toBe(0);
 });
 
@@ -179,7 +185,11 @@ test("another secret stops sealing until there is a new key", async ({ done: _, 
   const earlier = await latest();
   runtime().config.secret = "another";
   await sql(filler, 1);
-  expect((await proofStatus(admin)).stopped).toContain("audit new-key");
+  await expect(verifyDatabase()).rejects.toThrow("COUNTERSIGN_SECRET has changed");
+  expect(await proofStatus(admin)).toMatchObject({
+    stopped: expect.stringContaining("audit new-key"),
+    verification: undefined,
+  });
   const key = await replaceLogKey(operator);
   expect((await verifyDatabase({ key, earlier })).entries).toBeGreaterThan(earlier.size);
 });

@@ -2,10 +2,12 @@ import type { Request } from "@/lib/gate/content";
 import { drillType } from "@/lib/gate/drill";
 import type { Transaction } from "@/lib/platform/audit";
 import { runtime } from "@/lib/platform/runtime";
+import { maskedSentences } from "@/lib/proposals/sentences";
 import { choicesIn } from "./choices";
 import { figuresOf } from "./figures";
 import { weekOf, weekTerm } from "./find-summaries";
-import { writersFinish } from "./settled";
+import { newlyMasked } from "./new-secrets";
+import { newestEventId, writersFinish } from "./settled";
 import { termsOf, type Story } from "./terms";
 
 const eventsAtOnce = 1000;
@@ -13,10 +15,10 @@ const eventsAtOnce = 1000;
 const smallBytes = 16_384;
 
 type Row = Omit<Story, "request" | "sentence"> &
-  Record<"request" | "sentence", string | null> & { id: string };
+  Record<"request" | "sentence", string | null> & { id: string; typeId: string | null };
 
 const storiesQuery = `
-  SELECT p.id, p."agentId", p.type, p.environment, p.status::text, p.incident::text,
+  SELECT p.id, p."agentId", p.type, p."typeId", p.environment, p.status::text, p.incident::text,
     p.mode::text, p.recovery::text,
     to_json(p.audience) AS audience, c.*,
     (SELECT COALESCE(json_agg(e ORDER BY id), '[]') FROM (
@@ -65,8 +67,11 @@ export async function lockSummaries(tx: Transaction): Promise<void> {
 /** The caller holds the lock. */
 export async function summarise(tx: Transaction, ids: string[]): Promise<void> {
   const made = [];
-  for (const row of await tx.$queryRawUnsafe<Row[]>(storiesQuery, ids)) {
-    const story = await storyOf(tx, row);
+  const rows = await tx.$queryRawUnsafe<Row[]>(storiesQuery, ids);
+  const masked = await maskedSentences(rows, tx);
+  for (const row of rows) {
+    const stored = await storyOf(tx, row);
+    const story = { ...stored, sentence: masked.get(row.id) ?? stored.sentence };
     made.push({ id: row.id, terms: termsOf(story), figures: figuresOf(story) });
   }
   const choices = new Set(
@@ -78,11 +83,15 @@ export async function summarise(tx: Transaction, ids: string[]): Promise<void> {
 /** Takes in the events that have committed, and says whether it got through all of them. */
 export async function updateSummaries(mostBatches = Infinity): Promise<boolean> {
   const { db } = runtime();
-  // Prisma's `_max` would read every event.
-  const newest = (await db.event.findFirst({ orderBy: { id: "desc" } }))?.id ?? 0n;
+  const newest = await newestEventId();
   let reached = (await db.summarised.findFirstOrThrow()).eventId;
   if (reached >= newest) return true;
   const settles = await writersFinish();
+  for await (const ids of newlyMasked(reached, newest))
+    await db.$transaction((tx) => lockSummaries(tx).then(() => summarise(tx, ids)), {
+      maxWait: 10_000,
+      timeout: 120_000,
+    });
   async function takeSome(tx: Transaction): Promise<void> {
     await lockSummaries(tx);
     const { eventId } = await tx.summarised.findFirstOrThrow();
