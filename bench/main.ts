@@ -6,6 +6,7 @@ import { measureCycles } from "./cycles";
 import { measureExports } from "./exports";
 import { withGate } from "./gate";
 import { measureHook } from "./hook";
+import { measureInsights } from "./insights";
 import { measureMcp } from "./mcp";
 import { measurePackets } from "./packets";
 import { measureSearches } from "./searches";
@@ -24,6 +25,7 @@ const parts: [names: string[], measure: () => Promise<void>][] = [
   [["hook"], () => withGate(measureHook)],
   [["mcp"], () => withGate(measureMcp)],
   [["history"], () => withYear((config) => measureSearches().then(() => measureExports(config)))],
+  [["insights"], () => withYear(measureInsights)],
   [["searches"], () => withYear(measureSearches)],
 ];
 

@@ -1,7 +1,7 @@
 import type { Status } from "@/lib/gate/proposal";
 import type { EventType } from "@/lib/gate/verdict";
 
-/** One event. `{rule}` in its data stands for the rule, and `content` names what it writes. */
+/** One event. Each proposal fills in `{rule}` and `{read}`, and `content` names what it writes. */
 type Step = [
   type: EventType,
   actor: "agent" | "person" | "system",
@@ -18,20 +18,25 @@ const allowed: Step = [
   "request",
   "sentence",
 ];
-const approved: Step = ["proposal.approved", "person", { decision: "approve" }, "decision"];
+const approval = { decision: "approve", readSeconds: "{read}" };
+const approved: Step = ["proposal.approved", "person", approval, "decision"];
+const needless: Step = ["proposal.approved", "person", { ...approval, needless: true }, "decision"];
+const changed = { fields: ["params.credits"], readSeconds: "{read}" };
+const measured: Step = ["execution.measured", "agent", { cost: 0.04, score: 0.9 }];
 const redeemed: Step = ["proposal.executing", "agent"];
 const succeeded: Step = ["proposal.succeeded", "agent", {}, "outcome"];
 const answered = (type: EventType, decision: string, ...reasons: string[]): Step => [
   type,
   "person",
-  { decision, reasons },
+  { decision, reasons, readSeconds: "{read}" },
   "decision",
   "feedback",
 ];
 
 /** How many in 1,000 proposals go each way, how they end, and their events. */
 export const stories: [share: number, status: Status, steps: Step[]][] = [
-  [850, "succeeded", [allowed, succeeded]],
+  [830, "succeeded", [allowed, succeeded]],
+  [20, "succeeded", [allowed, succeeded, measured]],
   [15, "failed", [allowed, ["proposal.failed", "agent", {}, "outcome"]]],
   [1, "unknown", [allowed, ["proposal.unknown", "system"]]],
   [
@@ -48,13 +53,29 @@ export const stories: [share: number, status: Status, steps: Step[]][] = [
       ],
     ],
   ],
-  [70, "succeeded", [asked, approved, redeemed, succeeded]],
+  [43, "succeeded", [asked, approved, redeemed, succeeded]],
+  [20, "succeeded", [asked, approved, redeemed, succeeded, measured]],
+  [5, "succeeded", [asked, needless, redeemed, succeeded]],
+  [
+    2,
+    "revision_requested",
+    [
+      asked,
+      [
+        "proposal.revision_requested",
+        "person",
+        { decision: "edit", ...changed },
+        "decision",
+        "feedback",
+      ],
+    ],
+  ],
   [
     8,
     "succeeded",
     [
       asked,
-      ["proposal.narrowed", "person", { decision: "narrow" }, "decision", "offer"],
+      ["proposal.narrowed", "person", { decision: "narrow", ...changed }, "decision", "offer"],
       redeemed,
       succeeded,
     ],
@@ -66,7 +87,7 @@ export const stories: [share: number, status: Status, steps: Step[]][] = [
     "revision_requested",
     [asked, answered("proposal.revision_requested", "request_revision", "too_broad")],
   ],
-  [10, "expired", [asked, ["proposal.expired", "system", { code: "expired" }, "feedback"]]],
+  [10, "expired", [asked, ["proposal.expired", "system", { code: "review_expired" }, "feedback"]]],
   [2, "revoked", [asked, approved, answered("proposal.revoked", "revoke")]],
   [
     4,

@@ -43,7 +43,7 @@ const insertRows = `
   WITH p AS MATERIALIZED (
     SELECT *, encode(sha256(id::text::bytea), 'hex') AS key,
       format('%s %s credits on %s %s for customer-%s', verb, credits, noun, target, customer) AS sentence
-    FROM json_to_recordset($1) p (id uuid, at timestamptz, wait int, agent uuid, team uuid, person uuid,
+    FROM json_to_recordset($1) p (id uuid, at timestamptz, wait int, read int, agent uuid, team uuid, person uuid,
       rule uuid, type text, "typeId" uuid, verb text, noun text, environment text, target int,
       customer int, credits int, story int, status "Status", steps int, "isAllowed" bool, "ranAt" int,
       narrowed bool, incident "Severity")),
@@ -52,8 +52,8 @@ const insertRows = `
   written AS MATERIALIZED (
     SELECT *, rtrim(translate(encode(sha256((salt || body)::bytea), 'base64'), '+/', '-_'), '=') AS hash
     FROM (SELECT p.id, s.version, name, md5(p.key || s.version || name) AS noise, CASE name
-        WHEN 'request' THEN format('{"action":{"type":"%s","environment":"%s","target":{"type":"%s","id":"%s"},"params":{"credits":%s,"customer":"customer-%s","token":"%s"}},"facts":{"version":1},"modes":["live"]}',
-          type, environment, noun, target, credits, customer, left(key, 16))
+        WHEN 'request' THEN format('{"action":{"type":"%s","environment":"%s","target":{"type":"%s","id":"%s"},"params":{"credits":%s,"customer":"customer-%s","token":"%s"}},"facts":{"version":1},"modes":["live"],"profile":{"model":"model-1","tools":["%s"]}}',
+          type, environment, noun, target, credits, customer, left(key, 16), noun)
         WHEN 'sentence' THEN to_json(sentence)::text
         WHEN 'claims' THEN '{"note":"The customer asked for it."}'
         WHEN 'decision' THEN format('{"digest":"%s","sentence":"%s"}', key, sentence)
@@ -66,7 +66,8 @@ const insertRows = `
   happened AS MATERIALIZED (
     SELECT p.id, version, ${timeOf("version")} AS at, event, actor,
       CASE actor WHEN 'agent' THEN agent WHEN 'person' THEN person END AS "actorId",
-      replace(data, '{rule}', rule::text)::jsonb || jsonb_build_object('content', COALESCE(hashes, '{}')) AS data
+      replace(replace(data, '{rule}', rule::text), '"{read}"', read::text)::jsonb
+        || jsonb_build_object('content', COALESCE(hashes, '{}')) AS data
     FROM p JOIN s USING (story) LEFT JOIN (
       SELECT id, version, jsonb_object_agg(name, hash) AS hashes FROM written GROUP BY id, version) h
       USING (id, version)),
@@ -112,6 +113,7 @@ function draw({ between, skewed, pick }: Chance, cast: Cast, at: number, progres
     ...{ id: uuid({ msecs: at }), at: new Date(at), ...type, ...way },
     ...{ agent: agent.id, team: agent.team, person: agent.members[skewed(1, 6) - 1] },
     wait: way.isRuled ? 0 : way.status === "expired" ? day : skewed(5, 7200),
+    read: skewed(1, 120),
     rule: way.isAllowed ? allow : deny,
     environment: n === 2 || n === 3 ? "staging" : "production",
     target: between(100_000, 499_999),

@@ -265,7 +265,7 @@ test("summaries made among concurrent writers equal those made afterwards", asyn
   const read = () =>
     sql(`SELECT id, "endedAt", ARRAY(SELECT unnest(terms) ORDER BY 1) FROM summaries ORDER BY id`);
   const gradual = await read();
-  await sql(`TRUNCATE summaries; UPDATE summarised SET "eventId" = 0`);
+  await sql(`TRUNCATE summaries, tallies; UPDATE summarised SET "eventId" = 0`);
   await updateSummaries();
   expect(gradual).toHaveLength(30);
   expect(gradual).toEqual(await read());

@@ -1,6 +1,7 @@
 import type { Mode } from "./action";
 import type { Standing } from "./authority";
 import { blockMarksOf, type BlockScope } from "./block";
+import { changedFields } from "./changed-fields";
 import { blockSeconds, holdSeconds, later } from "./clocks";
 import { reasons as reasonText, type Feedback, type Reason } from "./content";
 import { describeDifferences } from "./differences";
@@ -20,7 +21,7 @@ import { denialAmong } from "./ruling";
 import { qualifies, satisfied } from "./seats";
 import type { Snapshot } from "./snapshot";
 import { stepUp, type Credentials, type SteppedVerdict } from "./step-up";
-import { amend, become, refuse, type Verdict } from "./verdict";
+import { amend, become, refuse, type Change, type Verdict } from "./verdict";
 
 export type Decision = {
   /** The digest on the packet that the person read. */
@@ -174,9 +175,9 @@ function effectOf(s: Snapshot, person: Standing, decision: Decision): Verdict {
     case "reroute":
       return reroute(s, person, decision);
     case "narrow":
-      return ifSound(s, narrowed(s.actionType, offeredScope(s), decision), (params) => ({
-        change: offerLess(s, { params }, consent),
-      }));
+      return ifSound(s, narrowed(s.actionType, offeredScope(s), decision), (params) =>
+        offerLess(s, { params }, consent),
+      );
     case "draft_only":
     case "dry_run": {
       const mode = decision.kind === "dry_run" ? "dry_run" : "draft";
@@ -190,7 +191,7 @@ function effectOf(s: Snapshot, person: Standing, decision: Decision): Verdict {
           "Give a reason or a note, so the agent knows what to change.",
         );
       }
-      return sendBack(s, decision, "Change it as they ask, and make the changed call.");
+      return { change: sendBack(s, decision, "Change it as they ask, and make the changed call.") };
     case "edit":
       return ifSound(s, edited(s.actionType, offeredScope(s), decision.edits), (params) => {
         const changes = discreetDifferences(
@@ -219,7 +220,7 @@ function effectOf(s: Snapshot, person: Standing, decision: Decision): Verdict {
 function ifSound(
   s: Snapshot,
   reading: { params: JsonObject } | { problem: string },
-  goOn: (params: JsonObject) => Verdict,
+  goOn: (params: JsonObject) => Change,
 ): Verdict {
   if ("problem" in reading) return refuse("invalid_input", reading.problem);
   const { params } = reading;
@@ -229,13 +230,16 @@ function ifSound(
     s.actionType.violation(params) ??
     (unmet && `This action requires that ${unmet}.`) ??
     denialAmong(s.rulebook.matches(s, scope))?.message;
-  return problem ? refuse("invalid_input", problem) : goOn(params);
+  if (problem) return refuse("invalid_input", problem);
+  const change = goOn(params);
+  const fields = changedFields(s.actionType, offeredScope(s).params, params);
+  return { change: { ...change, data: { ...change.data, fields } } };
 }
 
-function sendBack(s: Snapshot, decision: Decision, advice: string, params?: JsonObject): Verdict {
+function sendBack(s: Snapshot, decision: Decision, advice: string, params?: JsonObject): Change {
   const code = params ? "edited" : "revision_requested";
   const feedback = { ...feedbackOf(decision, code, "sent back", advice), params };
-  return { change: { ...become(s, "revision_requested"), content: { feedback } } };
+  return { ...become(s, "revision_requested"), content: { feedback } };
 }
 
 function feedbackOf(

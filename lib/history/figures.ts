@@ -8,12 +8,15 @@ import type { Story } from "./terms";
 const answers = ["accepted", "narrowed", "revised", "rejected"] as const;
 export type Answer = (typeof answers)[number];
 
-const answerOf: Record<DecisionKind | "fine" | "wrong", Answer | undefined> = {
+export const answerOf: Record<DecisionKind | "fine" | "wrong", Answer | undefined> = {
   ...{ approve: "accepted", fine: "accepted", reroute: undefined },
   ...{ narrow: "narrowed", draft_only: "narrowed", dry_run: "narrowed" },
   ...{ request_revision: "revised", edit: "revised" },
   ...{ reject: "rejected", revoke: "rejected", wrong: "rejected" },
 };
+
+export const worstOf = (given: { answer: Answer }[]): Answer | undefined =>
+  answers.findLast((one) => given.some(({ answer }) => answer === one));
 
 /** What one proposal says about whether its agent can be trusted with such work. */
 export interface Figures extends Measures {
@@ -45,7 +48,7 @@ export function figuresOf(story: Story): Figures {
   const outcomes = ["succeeded", "failed", "partial", "unknown"] as const;
   return {
     profile: request && pinKeyOf(pinOf(request)),
-    answer: answers.findLast((one) => given.some(({ answer }) => answer === one)),
+    answer: worstOf(given),
     spotCheck: given.some(({ verdict }) => verdict) || undefined,
     readSeconds:
       accepted.length > 0

@@ -4,6 +4,7 @@ import type { Transaction } from "@/lib/platform/audit";
 import { runtime } from "@/lib/platform/runtime";
 import { maskedSentences } from "@/lib/proposals/sentences";
 import { choicesIn } from "./choices";
+import { countsOf } from "./counts";
 import { figuresOf } from "./figures";
 import { weekOf, weekTerm } from "./find-summaries";
 import { newlyMasked } from "./new-secrets";
@@ -31,19 +32,34 @@ const storiesQuery = `
     FROM contents WHERE "proposalId" = p.id) c
   WHERE p.id = ANY ($1::uuid[]) AND p.type <> '${drillType.type}'`;
 
+const tallied = `"createdAt", "agentId", type, environment, audience, counts`;
+
+/** All of one statement sees the summaries as they were, so the tallies take the difference. */
 const storeQuery = `
   WITH stored AS (
     INSERT INTO summaries (id, "agentId", type, environment, audience, "createdAt", "endedAt", terms,
-      figures, reviewed)
+      figures, reviewed, counts)
     SELECT id, "agentId", type, environment, audience, "createdAt", "endedAt",
-      terms || ${weekTerm(weekOf('"createdAt"'))}, figures, figures ? 'answer'
-    FROM json_to_recordset($1::json) AS made (id uuid, terms text[], figures jsonb)
+      terms || ${weekTerm(weekOf('"createdAt"'))}, figures, figures ? 'answer', counts
+    FROM json_to_recordset($1::json) AS made (id uuid, terms text[], figures jsonb, counts text[])
       JOIN proposals USING (id)
     ON CONFLICT (id) DO UPDATE
-      SET (audience, "endedAt", terms, figures, reviewed) =
-        (excluded.audience, excluded."endedAt", excluded.terms, excluded.figures, excluded.reviewed)
-      WHERE (summaries."endedAt", summaries.terms, summaries.figures)
-        IS DISTINCT FROM (excluded."endedAt", excluded.terms, excluded.figures))
+      SET (audience, "endedAt", terms, figures, reviewed, counts) = (excluded.audience,
+        excluded."endedAt", excluded.terms, excluded.figures, excluded.reviewed, excluded.counts)
+      WHERE (summaries."endedAt", summaries.terms, summaries.figures, summaries.counts)
+        IS DISTINCT FROM (excluded."endedAt", excluded.terms, excluded.figures, excluded.counts)
+    RETURNING id, ${tallied}),
+  changes AS (
+    SELECT ${tallied}, 1 AS change FROM stored
+    UNION ALL SELECT ${tallied}, -1 FROM summaries WHERE id = ANY (ARRAY(SELECT id FROM stored))),
+  added AS (
+    INSERT INTO tallies (span, start, "agentId", type, environment, audience, term, "audienceKey", count)
+    SELECT span, date_trunc(span, "createdAt" AT TIME ZONE 'UTC'), "agentId", type, environment,
+      audience, term, left(encode(sha256(audience::text::bytea), 'hex'), 32)::uuid, sum(change)
+    FROM changes, unnest(counts) term, (VALUES ('day'), ('month')) spans (span)
+    GROUP BY 1, 2, 3, 4, 5, 6, 7 HAVING sum(change) <> 0
+    ON CONFLICT (span, start, "agentId", type, environment, "audienceKey", term)
+      DO UPDATE SET count = tallies.count + excluded.count)
   INSERT INTO summary_choices (reader, term)
   SELECT pair ->> 0, pair ->> 1 FROM json_array_elements($2::json) pair ON CONFLICT DO NOTHING`;
 
@@ -72,7 +88,12 @@ export async function summarise(tx: Transaction, ids: string[]): Promise<void> {
   for (const row of rows) {
     const stored = await storyOf(tx, row);
     const story = { ...stored, sentence: masked.get(row.id) ?? stored.sentence };
-    made.push({ id: row.id, terms: termsOf(story), figures: figuresOf(story) });
+    made.push({
+      id: row.id,
+      terms: termsOf(story),
+      figures: figuresOf(story),
+      counts: countsOf(story),
+    });
   }
   const choices = new Set(
     made.flatMap(({ terms }) => choicesIn(terms)).map((pair) => JSON.stringify(pair)),

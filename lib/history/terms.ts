@@ -78,6 +78,8 @@ export interface Happening {
   data: Measures &
     Partial<Pick<SpotCheck, "verdict" | "readSeconds">> & {
       decision?: DecisionKind;
+      reasons?: string[];
+      fields?: string[];
       needless?: boolean;
       severity?: Severity;
       ruleId?: string;

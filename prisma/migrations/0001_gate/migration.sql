@@ -427,8 +427,23 @@ CREATE TABLE "summaries" (
     "terms" TEXT[],
     "figures" JSONB NOT NULL,
     "reviewed" BOOLEAN NOT NULL,
+    "counts" TEXT[],
 
     CONSTRAINT "summaries_pkey" PRIMARY KEY ("id")
+);
+
+CREATE TABLE "tallies" (
+    "span" TEXT NOT NULL,
+    "start" DATE NOT NULL,
+    "agentId" UUID NOT NULL,
+    "type" TEXT NOT NULL,
+    "environment" TEXT NOT NULL,
+    "audience" UUID[],
+    "audienceKey" UUID NOT NULL,
+    "term" TEXT NOT NULL,
+    "count" INTEGER NOT NULL,
+
+    CONSTRAINT "tallies_pkey" PRIMARY KEY ("span","start","agentId","type","environment","audienceKey","term")
 );
 
 CREATE TABLE "summary_choices" (
