@@ -11,6 +11,7 @@ import { passwordLink } from "@/lib/people/links";
 import { operator } from "@/lib/platform/audit";
 import { runtime } from "@/lib/platform/runtime";
 import { accessToken, cibaPoll, cibaRequest } from "./access-ciba";
+import { earnedSuggestion, theRung } from "./access-ladder";
 import { newPasskey, passkeyOf, withFreshSignIns } from "./access-passkeys";
 import { planted, type World } from "./access-world";
 import { password, unique } from "./fixtures";
@@ -164,6 +165,13 @@ export const table: Row[] = [
   row("saveRuleAction", ownerOrAdmin, (w) => fresh(w.rule())),
   row("setRuleEnabledAction", ownerOrAdmin, { ...theRule, enabled: true }),
   row("reviewRuleAction", ownerOrAdmin, theRule),
+
+  // The ladder
+  row("GET /insights/ladder", ["owner", "auditor"]).listing("the-agent"),
+  row("GET /insights/ladder/rung", ["owner", "auditor"], (w) => ({ query: theRung(w) })).showing("Present profile"),
+  row("setThresholdsAction", owner, (w) => ({ ...theRung(w), thresholds: {} })),
+  row("recordRollbackAction", owner, (w) => ({ ...theRung(w), note: "Undid it" })),
+  row("acceptSuggestionAction", owner, earnedSuggestion),
 
   // Routes
   row("GET /settings/routes", anyOverseer).showing("no-reviewers"),

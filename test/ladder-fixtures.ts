@@ -27,23 +27,39 @@ export const test = base.extend({
       },
       ...{ profile, facts: {}, ...rest },
     });
-    /** One call, which the reviewer reads for ten seconds and approves unless told otherwise. */
-    async function run({ answer = "approve", form, outcome, measures, by = agent, ...call } = {}) {
+    /** Proposes, and gives what ends the run. Unless told otherwise, the reviewer approves. */
+    async function begin({
+      answer = "approve",
+      form,
+      outcome,
+      measures,
+      by = agent,
+      ...call
+    } = {}) {
       const asked = request(call);
       const proposal = await by.propose(asked);
-      await wait(10);
-      if (proposal.status === "pending") await reviewer[answer](proposal, form);
-      const { grant } = await by.get(proposal);
-      if (!grant) return proposal;
-      const { facts, profile } = asked;
-      await by.redeem({ ...proposal, ...grant }, { facts, profile, attempt: randomUUID() });
-      await by.report(proposal, outcome);
-      if (measures) await new Countersign(by).measure(proposal.id, measures);
-      return proposal;
+      return async () => {
+        if (proposal.status === "pending") await reviewer[answer](proposal, form);
+        const { grant } = await by.get(proposal);
+        if (!grant) return proposal;
+        const { facts, profile } = asked;
+        await by.redeem({ ...proposal, ...grant }, { facts, profile, attempt: randomUUID() });
+        await by.report(proposal, outcome);
+        if (measures) await new Countersign(by).measure(proposal.id, measures);
+        return proposal;
+      };
     }
+    /** They share their ten seconds of reading, since moving the clock is slow. */
     async function runs(count, call = {}) {
-      for (let n = 0; n < count; n++) await run(typeof call === "function" ? call(n) : call);
+      const ends = [];
+      for (let n = 0; n < count; n++)
+        ends.push(await begin(typeof call === "function" ? call(n) : call));
+      await wait(10);
+      const proposals = [];
+      for (const end of ends) proposals.push(await end());
+      return proposals;
     }
+    const run = async (call?) => (await runs(1, call))[0];
     const open = () => openRung(reviewer, rungName);
     const set = (thresholds) =>
       setThresholds(reviewer, {

@@ -154,8 +154,8 @@ describe("each criterion alone blocks a suggestion", () => {
     expect((await ladder.open()).ready).toBe(true);
   });
 
-  test("a command that differs each time", async ({ ladder }) => {
-    await ladder.prepare({ ...refundType, fields: { "params.command": { show: "command" } } });
+  test.for(["command", "patch"])("a %s that differs each time", async (show, { ladder }) => {
+    await ladder.prepare({ ...refundType, fields: { "params.command": { show } } });
     await ladder.runs(6, (n) => ({ params: { command: `ls folder-${n}` } }));
     expect(await ladder.open()).toMatchObject({ unbounded: ["command"], suggestion: undefined });
     await ladder.runs(5, { params: { command: "npm test" }, profile: { model: "other" } });
@@ -224,7 +224,7 @@ describe("an earned rule", () => {
       { regression: "profile", regressedBy: asked.id },
     ]);
     expect((await listLadder(reviewer)).rows).toMatchObject([
-      { level: "ask", ready: false, clean: 1, regressions: [{ rule: name }] },
+      { level: "ask", ready: false, clean: 1, regressions: [{ rule: name, shownBy: asked.id }] },
     ]);
     await ladder.runs(4, renewed);
     expect(await ladder.accept()).toBe(name);

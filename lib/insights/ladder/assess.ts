@@ -20,6 +20,9 @@ import { thresholdsInput, type Thresholds } from "./thresholds";
 
 export type KnownAgent = AgentStanding & { id: string };
 
+export const maySeeLadder = ({ roles }: Viewer): boolean =>
+  roles.includes("owner") || roles.includes("auditor");
+
 /** Evidence is made of all of an agent's proposals, so it is for those who may read them all. */
 export async function agentsSeenBy(viewer: Viewer): Promise<KnownAgent[]> {
   const rows = await runtime().db.agent.findMany({ orderBy: { name: "asc" } });
@@ -70,7 +73,7 @@ export async function assess(work: Work[]): Promise<Assessment[]> {
     "request",
     lastIds.filter((id) => id !== undefined),
   );
-  const strikes = new Map(heads.map((head) => [head.id, head]));
+  const byId = new Map(heads.map((head) => [head.id, head]));
 
   async function assessOne(one: Work, index: number): Promise<Assessment> {
     const { agent, agentId, type, environment } = one;
@@ -89,7 +92,7 @@ export async function assess(work: Work[]): Promise<Assessment[]> {
       ...{ now, evidence, thresholds, described: actionType.version > 0 },
       rollbackTestedAt: stored?.rollbackTestedAt ?? null,
     });
-    const place = placeOf(rulebook, { now, agent, actionType }, environment, caller, strikes);
+    const place = placeOf(rulebook, { now, agent, actionType }, environment, caller, byId);
     const ready = !place.barrier && criteria.every(({ met }) => met);
     return {
       ...{ ...one, ...place, now, actionType, past, caller, stored, earned },

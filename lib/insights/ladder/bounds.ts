@@ -13,7 +13,7 @@ const mostChoices = 5;
 export interface Bounds extends Pick<RuleDefinition, "when" | "onlyParams" | "budget"> {
   /** The names of the params that differed too much to be limited, and that may be anything. */
   free: string[];
-  /** Those of them that are commands or code, which no evidence makes safe. */
+  /** Those of them that are commands, code or patches, which no evidence makes safe. */
   unbounded: string[];
 }
 
@@ -104,7 +104,7 @@ export function boundsOf(clean: Call[], type: Definition): Bounds {
   ];
   const free = params.filter((path) => !limits.get(path) && !type.fields?.[path]?.destination);
   const isProgram = (path: string): boolean =>
-    ["command", "code"].includes(type.fields?.[path]?.show ?? "") &&
+    ["command", "code", "patch"].includes(type.fields?.[path]?.show ?? "") &&
     !["eq", "in", "fingerprint"].includes(limits.get(path)?.op ?? "");
   return {
     ...{ when, onlyParams: params, budget: budgetOf(calls, type, when) },

@@ -7,7 +7,9 @@ import type { Viewer } from "@/lib/people/standing";
 import { audited, databaseTime, type Transaction } from "@/lib/platform/audit";
 import { Fault } from "@/lib/platform/fault";
 import type { Prisma } from "@/lib/platform/generated/client";
+import { parse } from "@/lib/platform/parse";
 import { theOnly } from "@/lib/policy/all-checked";
+import { workInput } from "@/lib/policy/rule-draft";
 import { applyToUnused, reviseRules } from "@/lib/policy/save-rules";
 import { note } from "@/lib/proposals/decide";
 import { ruleInput, type RuleInput } from "@/lib/rules/rule-input";
@@ -62,7 +64,7 @@ export async function recordRollback(
   });
 }
 
-export const acceptanceInput = rungInput.extend({ draft: ruleInput, basedOn: z.int().min(0) });
+export const acceptanceInput = rungInput.extend(workInput.shape);
 
 /**
  * Saves the suggestion that was on screen, whose limits later runs may since have moved. It must
@@ -70,9 +72,10 @@ export const acceptanceInput = rungInput.extend({ draft: ruleInput, basedOn: z.i
  */
 export async function acceptSuggestion(
   viewer: Viewer,
-  { draft, basedOn, ...name }: z.output<typeof acceptanceInput>,
+  { draft: given, basedOn, ...name }: z.output<typeof acceptanceInput>,
 ): Promise<string> {
   await ownRung(viewer, name);
+  const draft = parse(ruleInput, given);
   await updateSummaries();
   const today = (await openRung(viewer, name)).suggestion?.draft;
   const subjectOf = ({ name, effect, agent, type, environment, pin }: RuleInput): string =>

@@ -20,7 +20,8 @@ export interface Standing {
 
 type Check = (standing: Standing) => [met: boolean, says: string];
 
-const figure = (value: number): string => value.toLocaleString("en", { maximumFractionDigits: 3 });
+export const figure = (value: number): string =>
+  value.toLocaleString("en", { maximumFractionDigits: 3 });
 /** Rounded down, since it is a bound. */
 const percent = (share: number): string => `${Math.floor(share * 1000 + 1e-6) / 10}%`;
 

@@ -15,8 +15,17 @@ export interface Place {
   /** What sends all of it to people, or denies it, whatever rule might allow it. */
   barrier?: { kind: "rule" | "route"; name: string };
   /** Allow rules that would put it higher, were they in force. */
-  regressions: { rule: string; why: string }[];
+  regressions: Regression[];
 }
+
+export interface Regression {
+  rule: string;
+  why: string;
+  /** The proposal that showed it, where one did. */
+  shownBy?: string;
+}
+
+type Head = Strikes & Record<"regression" | "regressedBy", string | null>;
 
 /** A level is no setting: it is what the rules and routes say of this work, by this caller. */
 export function placeOf(
@@ -24,7 +33,7 @@ export function placeOf(
   occasion: Occasion,
   environment: string,
   caller: Pin | undefined,
-  strikes: Map<string, Strikes>,
+  heads: Map<string, Head>,
 ): Place {
   const { now, agent, actionType: type } = occasion;
   const candidates = rulebook.candidates(occasion, environment);
@@ -56,12 +65,15 @@ export function placeOf(
     };
 
   const allowing = candidates.flatMap(({ rule }) => {
-    const struck = strikes.get(rule.id) ?? noStrikes;
+    const head = heads.get(rule.id);
+    const struck = head ?? noStrikes;
     const lapse = lapseOf(rule, struck, now);
     const isRetired = lapse === "disabled" || lapse === "expired";
     if (rule.effect !== "allow" || isRetired || !answersFor(rule, agent)) return [];
+    const isShown = lapse === (head?.regression === "incident" ? "stopped" : undefined);
     return {
       rule,
+      shownBy: (isShown && head?.regressedBy) || undefined,
       why: lapse ? describeLapse(lapse, rule, struck) : caller && whyUnpinned(rule, caller),
     };
   });
@@ -70,6 +82,8 @@ export function placeOf(
   return {
     level: mode === "live" ? "allowed" : (mode ?? "ask"),
     rules: inForce.filter((rule) => (rule.mode ?? "live") === mode).map(({ name }) => name),
-    regressions: allowing.flatMap(({ rule, why }) => (why ? { rule: rule.name, why } : [])),
+    regressions: allowing.flatMap(({ rule, why, shownBy }) =>
+      why ? { rule: rule.name, why, shownBy } : [],
+    ),
   };
 }

@@ -4,9 +4,11 @@ import { actionName } from "@/lib/gate/action";
 import { owns } from "@/lib/gate/authority";
 import { day, later } from "@/lib/gate/clocks";
 import type { Pin } from "@/lib/gate/rule";
+import { describeRule } from "@/lib/gate/rule-words";
 import { namesOf } from "@/lib/people/names";
 import type { Viewer } from "@/lib/people/standing";
 import { Fault } from "@/lib/platform/fault";
+import { catalogueFor } from "@/lib/rules/catalogue";
 import type { RuleInput } from "@/lib/rules/rule-input";
 import { agentsSeenBy, assess, earnedNameOf, type Assessment, type Work } from "./assess";
 import { boundsOf, type Bounds } from "./bounds";
@@ -36,9 +38,13 @@ export interface Suggestion extends Pick<Bounds, "free"> {
   draft: RuleInput;
   /** The version of the earned rule that it would replace, or 0. */
   basedOn: number;
+  /** The draft in words, and that earlier version. */
+  sentence: string;
+  replaces?: string;
 }
 
 export interface Rung extends RungRow, Pick<Bounds, "unbounded"> {
+  agentId: string;
   evidence: Evidence;
   caller?: Pin;
   thresholds: Thresholds;
@@ -56,6 +62,7 @@ export async function assessOne(work: Work): Promise<Assessment> {
 }
 
 async function suggestionOf(
+  viewer: Viewer,
   a: Assessment,
   { free, unbounded: _, ...limits }: Bounds,
 ): Promise<Suggestion> {
@@ -69,7 +76,12 @@ async function suggestionOf(
       .slice(0, 10),
     enabled: true,
   };
-  return { draft, free, basedOn: a.earned?.version ?? 0 };
+  const earlier = (await catalogueFor(viewer)).rules.find(({ name }) => name === draft.name);
+  return {
+    ...{ draft, free, basedOn: a.earned?.version ?? 0 },
+    sentence: describeRule(draft, a.actionType),
+    replaces: earlier && describeRule(earlier, a.actionType),
+  };
 }
 
 export async function openRung(viewer: Viewer, name: RungName): Promise<Rung> {
@@ -85,13 +97,13 @@ export async function openRung(viewer: Viewer, name: RungName): Promise<Rung> {
   const ready = cleanCalls.length > 0 && bounds.unbounded.length === 0;
   const { rollbackTestedAt: at, rollbackTestedBy: by, rollbackNote: note } = stored ?? {};
   return {
-    ...{ ...rowOf(a), ready, evidence, caller, thresholds, unbounded: bounds.unbounded },
+    ...{ ...rowOf(a), agentId, ready, evidence, caller, thresholds, unbounded: bounds.unbounded },
     drift: driftOf(latestCalls, actionType),
     recovery: actionType.recovery,
     rollback: at
       ? { at: at.toISOString(), by: names.get(by ?? "") ?? "", note: note ?? "" }
       : undefined,
-    suggestion: ready ? await suggestionOf(a, bounds) : undefined,
+    suggestion: ready ? await suggestionOf(viewer, a, bounds) : undefined,
     mayChange: owns(viewer, a.agent),
   };
 }
