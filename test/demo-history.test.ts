@@ -3,8 +3,11 @@ import { expect } from "vitest";
 import { addDemoData } from "@/cli/demo-data";
 import { sampleMonth } from "@/cli/demo-history/month";
 import { roster } from "@/examples/agents/roster";
+import { hastySeconds } from "@/lib/gate/clocks";
 import { lapseOf } from "@/lib/gate/rule";
 import { verifyDatabase } from "@/lib/history/verify-database";
+import { listLadder } from "@/lib/insights/ladder/list";
+import { openRung } from "@/lib/insights/ladder/rung";
 import { findViewer } from "@/lib/people/standing";
 import { databaseTime } from "@/lib/platform/audit";
 import { runtime } from "@/lib/platform/runtime";
@@ -37,7 +40,7 @@ test("the sample month is past, closed and labelled, and gives each page somethi
   expect(claims.filter(({ note }) => note.startsWith("Sample data."))).toHaveLength(ids.length);
 
   expect(distinct(proposals.map(({ status }) => status))).toEqual([
-    ...["denied", "expired", "failed", "rejected", "succeeded"],
+    ...["denied", "expired", "failed", "rejected", "revision_requested", "succeeded"],
   ]);
   expect(proposals.filter(({ narrowed }) => narrowed)).toHaveLength(3);
   expect(proposals.filter(({ incident }) => incident)).toMatchObject([{ recovery: "recovered" }]);
@@ -49,6 +52,7 @@ test("the sample month is past, closed and labelled, and gives each page somethi
   const standing = (rule) => [rule.name, rule.version, lapseOf(rule, strikes.get(rule.id), now)];
   expect((await loadRules()).map(standing)).toEqual([
     ["checked-releases", 1, "stopped"],
+    ["earned/support/support.reply/production", 1, undefined],
     ["large-refunds", 1, undefined],
     ["no-long-access", 1, undefined],
     ["small-refunds", 2, undefined],
@@ -61,9 +65,25 @@ test("the sample month is past, closed and labelled, and gives each page somethi
   for await (tally of backtest(reviewer, rule, 90));
   expect(tally.saved).toBeGreaterThan(25);
   expect(tally.conflicts.count).toBe(2);
+
+  expect(proposals.flatMap(({ spotCheck }) => spotCheck ?? []).sort()).toEqual([
+    ...["fine", "fine", "queued", "queued"],
+  ]);
+  const [busy, careful] = await sql(
+    `SELECT name, count(*)::int AS answers, avg(((data ->> 'readSeconds')::float < $1)::int)::float AS hasty
+    FROM events e JOIN people p ON p.id::text = e."actorId"::text WHERE data ? 'decision'
+    GROUP BY name ORDER BY answers DESC`,
+    hastySeconds,
+  );
+  expect([busy.name, careful.name, careful.hasty]).toEqual(["Demo reviewer", "Second reviewer", 0]);
+  expect(busy.answers).toBeGreaterThan(3 * careful.answers);
+  expect(busy.hasty).toBeGreaterThan(0.3);
 });
 
-test("after it, a rule allows one live call and twelve reach the inbox", async ({ gate, shop }) => {
+test("after it, a rule allows one live call, twelve wait, and the ladder stands", async ({
+  gate,
+  shop,
+}) => {
   const keys = await addDemoData();
   const lines: string[] = [];
   const clients = [...roster.keys()].map((name) => {
@@ -80,6 +100,17 @@ test("after it, a rule allows one live call and twelve reach the inbox", async (
   });
   expect(await sql("SELECT FROM proposals WHERE status = 'pending'")).toHaveLength(12);
   expect(await shop.refunds()).toMatchObject([{ order: "1315" }]);
+
+  const owner = await findViewer({ email: "reviewer@example.com" });
+  const { rows } = await listLadder(owner);
+  const ready = rows.filter(({ ready }) => ready);
+  expect(ready).toMatchObject([{ agent: "migration", environment: "test", level: "ask" }]);
+  expect((await openRung(owner, ready[0])).suggestion.sentence).toContain("Allow migration");
+  expect(rows.find(({ type }) => type === "support.reply")).toMatchObject({
+    level: "ask",
+    regressions: [{ why: expect.stringContaining('"sample-writer-1" → "sample-writer-2"') }],
+  });
+  expect(await sql("SELECT FROM rungs WHERE thresholds::text <> '{}'")).toEqual([]);
 
   for (const { countersign, own, done } of clients) {
     for (const line of waiting(own)) await countersign.withdraw(line.split("/").at(-1));

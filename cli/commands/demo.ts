@@ -48,6 +48,7 @@ The rules and the past month's history are sample data. The agents below are liv
 the rule small-refunds lets order 1315 through, and the rest wait for you.
 Access for contractor-17 takes two people: approve it, then sign in as Second reviewer.
 The returned order 1342 goes through a connector: Countersign itself calls the shop.
+Insights shows an agent that is ready to graduate, one that regressed, and who is asked too much.
 The shop's ledger is at ${shopUrl}
 Ctrl-C stops the demo and removes its data.
 `);

@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import { writer } from "@/examples/agents/support";
 import type { proposalRequest } from "@/server/api/requests";
 import type { Chance } from "./chance";
 
@@ -44,7 +45,7 @@ export interface Calls {
   patch: () => Call;
   deployment: () => Call;
   campaign: () => Call;
-  migration: () => Call;
+  migration: (environment: string) => Call;
   access: (days: number) => Call;
 }
 
@@ -76,7 +77,9 @@ export function callsOf({ between, pick }: Chance): Calls {
     },
 
     reply([subject, text] = pick(replies)) {
-      const [ticket, onBehalfOf] = [String(520 + next("ticket", between(1, 6))), customer()];
+      const ticket = String(480 + next("ticket", between(1, 6)));
+      // Regulars, since a rule sends nothing to an address that no person has approved.
+      const onBehalfOf = `customer-${3029 + (next("regular") % 24) * 29}`;
       const [from, to] = ["support@example.com", `${onBehalfOf}@example.com`];
       return {
         agent: "support",
@@ -86,6 +89,7 @@ export function callsOf({ between, pick }: Chance): Calls {
           params: { ticket, from, to, subject, body: `Hello,\n\n${text}\n\nThe sample shop` },
           onBehalfOf,
         },
+        profile: writer,
         modes: ["live", "draft"],
         note: "This answers the customer's latest message.",
       };
@@ -160,7 +164,7 @@ export function callsOf({ between, pick }: Chance): Calls {
       };
     },
 
-    migration() {
+    migration(environment) {
       const rows = Array.from({ length: between(8, 40) }, () => {
         const points = between(50, 2400);
         return { id: `customer-${6000 + next("row")}`, points, credit: dollars(points) };
@@ -169,11 +173,12 @@ export function callsOf({ between, pick }: Chance): Calls {
         agent: "migration",
         action: {
           type: "data.migrate",
-          environment: "staging",
+          environment,
           target: { type: "table", id: "customers" },
           params: { rows },
         },
         facts: { outdatedRows: 0 },
+        profile: { model: "sample-analyst-1", tools: ["read_rows", "convert_rows"] },
         modes: ["live", "dry_run"],
         note: "This is a trial of the conversion on a few more rows.",
       };

@@ -1,4 +1,4 @@
-import type { CallOptions, Countersign, GuardedTool, Outcome } from "@countersign/sdk";
+import type { CallOptions, Countersign, GuardedTool, Outcome, Profile } from "@countersign/sdk";
 import type { Entry } from "../shop/back-office";
 import type { ShopClient } from "../shop/client";
 import type { Refund, RefundRequest } from "../shop/store";
@@ -47,12 +47,16 @@ export function refundTool(
   });
 }
 
+/** What writes the replies. In the demo, their rule was earned by the model before this one. */
+export const writer = { model: "sample-writer-2", tools: ["reply"] } satisfies Profile;
+
 export function replyTool(
   countersign: Countersign,
   shop: ShopClient,
 ): GuardedTool<Reply, Entry<"outbox">> {
   return countersign.guard("support.reply", {
     target: (reply: Reply) => ({ type: "ticket", id: reply.ticket }),
+    profile: () => writer,
     run: (reply) => failIfRefused(shop.append("outbox", { ...reply, to: [reply.to] })),
     draft: ({ ticket, body }) => shop.append("drafts", { about: ticket, text: body }),
   });
