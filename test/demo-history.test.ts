@@ -3,11 +3,12 @@ import { expect } from "vitest";
 import { addDemoData } from "@/cli/demo-data";
 import { sampleMonth } from "@/cli/demo-history/month";
 import { roster } from "@/examples/agents/roster";
-import { hastySeconds } from "@/lib/gate/clocks";
 import { lapseOf } from "@/lib/gate/rule";
 import { verifyDatabase } from "@/lib/history/verify-database";
+import { findingsIn } from "@/lib/insights/findings";
 import { listLadder } from "@/lib/insights/ladder/list";
 import { openRung } from "@/lib/insights/ladder/rung";
+import { openInsights } from "@/lib/insights/open-insights";
 import { findViewer } from "@/lib/people/standing";
 import { databaseTime } from "@/lib/platform/audit";
 import { runtime } from "@/lib/platform/runtime";
@@ -69,15 +70,15 @@ test("the sample month is past, closed and labelled, and gives each page somethi
   expect(proposals.flatMap(({ spotCheck }) => spotCheck ?? []).sort()).toEqual([
     ...["fine", "fine", "queued", "queued"],
   ]);
-  const [busy, careful] = await sql(
-    `SELECT name, count(*)::int AS answers, avg(((data ->> 'readSeconds')::float < $1)::int)::float AS hasty
-    FROM events e JOIN people p ON p.id::text = e."actorId"::text WHERE data ? 'decision'
-    GROUP BY name ORDER BY answers DESC`,
-    hastySeconds,
+  const insights = await openInsights(reviewer);
+  expect(insights.reviewers.map(({ name }) => name)).toEqual(["Demo reviewer", "Second reviewer"]);
+  const strained = findingsIn(insights).filter(({ kind }) =>
+    ["hasty", "overloaded"].includes(kind),
   );
-  expect([busy.name, careful.name, careful.hasty]).toEqual(["Demo reviewer", "Second reviewer", 0]);
-  expect(busy.answers).toBeGreaterThan(3 * careful.answers);
-  expect(busy.hasty).toBeGreaterThan(0.3);
+  expect(strained.map(({ kind, reviewer }) => [kind, reviewer.name])).toEqual([
+    ["hasty", "Demo reviewer"],
+    ["overloaded", "Demo reviewer"],
+  ]);
 });
 
 test("after it, a rule allows one live call, twelve wait, and the ladder stands", async ({

@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import { analyst } from "@/examples/agents/migration";
 import { writer } from "@/examples/agents/support";
 import type { proposalRequest } from "@/server/api/requests";
 import type { Chance } from "./chance";
@@ -178,7 +179,7 @@ export function callsOf({ between, pick }: Chance): Calls {
           params: { rows },
         },
         facts: { outdatedRows: 0 },
-        profile: { model: "sample-analyst-1", tools: ["read_rows", "convert_rows"] },
+        profile: analyst,
         modes: ["live", "dry_run"],
         note: "This is a trial of the conversion on a few more rows.",
       };

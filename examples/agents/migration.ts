@@ -1,4 +1,11 @@
-import { batch, failedRows, type Countersign, type GuardedTool, type Item } from "@countersign/sdk";
+import {
+  batch,
+  failedRows,
+  type Countersign,
+  type GuardedTool,
+  type Item,
+  type Profile,
+} from "@countersign/sdk";
 import { ShopRefusal, type ShopClient } from "../shop/client";
 import { pursue, type Agent } from "./pursue";
 
@@ -11,6 +18,11 @@ interface Row {
 export interface Migration {
   rows: Row[];
 }
+
+export const analyst = {
+  model: "sample-analyst-1",
+  tools: ["read_rows", "convert_rows"],
+} satisfies Profile;
 
 export function migrationTool(
   countersign: Countersign,
@@ -30,6 +42,7 @@ export function migrationTool(
   return countersign.guard("data.migrate", {
     environment: "staging",
     target: () => ({ type: "table", id: "customers" }),
+    profile: () => analyst,
     facts: async ({ rows }: Migration) => {
       const customers = await shop.records("customers");
       const outdated = rows.filter(({ id, points }) => customers.get(id)?.points !== points);
