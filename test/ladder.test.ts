@@ -154,13 +154,17 @@ describe("each criterion alone blocks a suggestion", () => {
     expect((await ladder.open()).ready).toBe(true);
   });
 
-  test.for(["command", "patch"])("a %s that differs each time", async (show, { ladder }) => {
+  test.for([
+    ["command", { op: "eq", value: "npm test" }],
+    ["patch", { op: "fingerprint", value: expect.any(String) }],
+  ])("a %s that differs each time", async ([show, limit], { ladder }) => {
     await ladder.prepare({ ...refundType, fields: { "params.command": { show } } });
     await ladder.runs(6, (n) => ({ params: { command: `ls folder-${n}` } }));
     expect(await ladder.open()).toMatchObject({ unbounded: ["command"], suggestion: undefined });
     await ladder.runs(5, { params: { command: "npm test" }, profile: { model: "other" } });
     expect((await ladder.open()).suggestion.draft.when).toContainEqual({
-      ...{ field: "params.command", op: "eq", value: "npm test" },
+      field: "params.command",
+      ...limit,
     });
   });
 });
@@ -180,7 +184,7 @@ describe("an earned rule", () => {
     }));
     const { suggestion } = await ladder.open();
     expect(suggestion).toMatchObject({
-      free: ["memo", "token"],
+      free: ["memo", "token", "what is in items"],
       draft: {
         when: [
           { field: "params.amount", op: "lte", value: "9.00" },
@@ -203,6 +207,19 @@ describe("an earned rule", () => {
     expect(await statusOf({ amount: "9.01" })).toBe("pending");
     expect(await statusOf({ params: { items: [], rare: true } })).toBe("pending");
     expect(await ladder.open()).toMatchObject({ level: "allowed", suggestion: undefined });
+  });
+
+  test("has the budget of the busiest 24 hours, whatever their dates", async ({ ladder }) => {
+    await ladder.prepare();
+    const [{ second }] = await sql("SELECT extract(epoch FROM now())::int % 86400 AS second");
+    await ladder.wait(2 * 86_400 - second - 3600);
+    await ladder.runs(2);
+    await ladder.wait(7200);
+    await ladder.runs(2);
+    await ladder.wait(86_400);
+    await ladder.run();
+    const { budget } = (await ladder.open()).suggestion.draft;
+    expect(budget).toEqual({ field: "params.amount", limit: "40", uses: 4, per: "24h" });
   });
 
   test("a new model sends the work back, until that model has earned it", async ({

@@ -44,7 +44,7 @@ function SetAside({ setAside, since }: Evidence): ReactNode {
   return (
     <>
       <b className="font-semibold text-ink">Set aside: {counted(setAside, "reviewed run")}.</b> Only
-      the present profile’s count
+      runs under the present profile and key count
       {since && (
         <>
           , and only those since{" "}
@@ -118,7 +118,8 @@ function Measures({ cost, score }: Evidence): ReactNode {
         ["Mean cost", shown(cost?.mean)],
         ["Highest cost", shown(cost?.most)],
         ["Runs with a score", score?.reported ?? 0],
-        ["Mean score, earlier → later", `${shown(score?.earlier)} → ${shown(score?.later)}`],
+        ["Mean score, earlier half", shown(score?.earlier)],
+        ["Mean score, later half", shown(score?.later)],
       ]}
     />
   );

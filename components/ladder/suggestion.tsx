@@ -33,7 +33,7 @@ export function SuggestionView({
             <b>
               It puts no limit on <Text>{allOf(free)}</Text>.
             </b>{" "}
-            The clean runs give nothing to limit {free.length > 1 ? "them" : "that"} to.
+            Adjust it first if that matters.
           </Notice>
         )}
         {drift.map(

@@ -1,5 +1,6 @@
 import { fieldsOf, nameOf, type Definition } from "@/lib/gate/action-type";
 import { isAmount } from "@/lib/gate/approved-values";
+import { day } from "@/lib/gate/clocks";
 import type { Condition } from "@/lib/gate/condition-words";
 import { isDecimal, orderOf, totalOf } from "@/lib/gate/decimal";
 import type { Json } from "@/lib/gate/json";
@@ -11,7 +12,7 @@ const usualShare = 0.9;
 const mostChoices = 5;
 
 export interface Bounds extends Pick<RuleDefinition, "when" | "onlyParams" | "budget"> {
-  /** The names of the params that differed too much to be limited, and that may be anything. */
+  /** What may be anything: params that differed too much to be limited, and the items of lists. */
   free: string[];
   /** Those of them that are commands, code or patches, which no evidence makes safe. */
   unbounded: string[];
@@ -63,23 +64,25 @@ function steadyFacts(calls: Call[], type: Definition, paths: string[]): Conditio
   });
 }
 
-/** No more in a day than people approved on the busiest one. */
+/** No more than people approved in the busiest 24 hours. A budget's window rolls, so this does. */
 function budgetOf(calls: Call[], type: Definition, when: Condition[]): Budget {
   const ceiling = when.find(({ field, op }) => {
     const { show, change } = type.fields?.[field] ?? {};
     return op === "lte" && show === "money" && !change;
   });
-  const days = new Map<string, Json[]>();
-  for (const call of calls) {
-    const amount = (ceiling && valueIn(call, ceiling.field)) ?? 0;
-    const date = call.at.toISOString().slice(0, 10);
-    if (byValue(amount, ceiling?.value ?? 0) <= 0)
-      days.set(date, [...(days.get(date) ?? []), amount]);
-  }
-  const sums = [...days.values()].map((amounts) => totalOf(amounts)?.toFixed() ?? "0");
+  const admitted = calls
+    .map((call) => ({
+      at: call.at.getTime(),
+      amount: (ceiling && valueIn(call, ceiling.field)) ?? 0,
+    }))
+    .filter(({ amount }) => byValue(amount, ceiling?.value ?? 0) <= 0);
+  const days = admitted.map(({ at: end }) =>
+    admitted.filter(({ at }) => at <= end && end - at < day * 1000).map(({ amount }) => amount),
+  );
+  const sums = days.map((amounts) => totalOf(amounts)?.toFixed() ?? "0");
   return {
     ...(ceiling && { field: ceiling.field, limit: quantile(sums, 1, byValue) }),
-    uses: Math.max(1, ...[...days.values()].map(({ length }) => length)),
+    uses: Math.max(1, ...days.map(({ length }) => length)),
     per: "24h",
   };
 }
@@ -102,13 +105,17 @@ export function boundsOf(clean: Call[], type: Definition): Bounds {
     ...[...limits.values()].flatMap((one) => one ?? []),
     ...steadyFacts(calls, type, steady),
   ];
-  const free = params.filter((path) => !limits.get(path) && !type.fields?.[path]?.destination);
+  const free = params.flatMap((path) => {
+    const limited = limits.get(path)?.field;
+    if (limited === path || type.fields?.[path]?.destination) return [];
+    return limited ? `what is in ${nameOf(type, path)}` : nameOf(type, path);
+  });
   const isProgram = (path: string): boolean =>
     ["command", "code", "patch"].includes(type.fields?.[path]?.show ?? "") &&
     !["eq", "in", "fingerprint"].includes(limits.get(path)?.op ?? "");
   return {
     ...{ when, onlyParams: params, budget: budgetOf(calls, type, when) },
-    free: free.map((path) => nameOf(type, path)),
+    free,
     unbounded: params.filter(isProgram).map((path) => nameOf(type, path)),
   };
 }
