@@ -131,6 +131,7 @@ export const table: Row[] = [
   row("revealSecretAction", reviewer, (w) => w.pending({ field: "params.token" })).showing(restricted),
   row("whyAction", readers, (w) => w.pending()),
   row("reportIncidentAction", ["reviewer", "owner"], (w) => w.executing({ severity: "minor", note: "Wrong" })),
+  row("answerSpotCheckAction", ["reviewer", "owner"], (w) => w.drawn({ verdict: "fine", readSeconds: 5 })),
   row("reportRecoveryAction", ["reviewer", "owner"], (w) => w.withIncident({ recovery: "recovered" })),
 
   // Agents

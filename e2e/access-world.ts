@@ -112,6 +112,10 @@ export async function buildWorld(url: string) {
     withIncident: after(executing, ({ id }) =>
       reportIncident(people.owner, { id, severity: "minor", note: "Wrong order" }),
     ),
+    drawn: after(executing, async (one) => {
+      await agent.report(one);
+      await db.proposal.update({ where: { id: one.id }, data: { spotCheck: "queued" } });
+    }),
     newPerson: async (more = {}) => ({ ...(await newAccount(["reviewer"])), ...more }),
     connectorSource,
     async connector(more = {}) {

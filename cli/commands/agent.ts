@@ -7,6 +7,7 @@ import { secondsIn } from "@/lib/gate/clocks";
 import { operator } from "@/lib/platform/audit";
 import { Fault } from "@/lib/platform/fault";
 import { handOverAgent } from "@/lib/policy/hand-over-agent";
+import { rulesPinnedTo } from "@/lib/rules/pinned-keys";
 import { operate } from "../open-installation";
 import { print, printTable, tell } from "../print";
 
@@ -91,14 +92,26 @@ agentCommand
     }),
   );
 
+/** The rules that are pinned to an agent's keys, or to one of them, as a warning. */
+async function pinWarning(name: string, keyId?: string): Promise<string> {
+  const { keys = [] } = (await listAgents(operator)).find((one) => one.name === name) ?? {};
+  const pinned = await rulesPinnedTo(keys.filter(({ id }) => id === (keyId ?? id)));
+  const rules = [...new Set(Object.values(pinned).flat())].join(", ");
+  return (
+    rules &&
+    `A person will be asked about calls with the new key, until these rules are pinned to it: ${rules}.\n`
+  );
+}
+
 agentCommand
   .command("add-key <name>")
   .description("give an agent one more key, and print it")
   .addOption(scopeOption)
   .action((name: string, { scope }: { scope: KeyScope }) =>
     operate(async () => {
+      const warning = scope === "execute" ? "" : await pinWarning(name);
       const { key } = await addAgentKey(operator, name, scope);
-      tell(`The new key of ${name} is shown only this once:`);
+      tell(`${warning}The new key of ${name} is shown only this once:`);
       print(key);
     }),
   );
@@ -116,9 +129,10 @@ agentCommand
   .option("--overlap <time>", "how long the old key goes on working, such as 1h", readOverlap)
   .action((name: string, { key: keyId, overlap }: { key?: string; overlap?: number }) =>
     operate(async () => {
+      const warning = await pinWarning(name, keyId);
       const { key } = await replaceAgentKey(operator, name, { keyId, overlapSeconds: overlap });
       const fate = overlap ? "works until the overlap ends" : "no longer works";
-      tell(`The old key of ${name} ${fate}. The new one is shown only this once:`);
+      tell(`${warning}The old key of ${name} ${fate}. The new one is shown only this once:`);
       print(key);
     }),
   );

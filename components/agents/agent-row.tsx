@@ -4,6 +4,7 @@ import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { setPausedAction } from "@/app/(signed-in)/agents/actions";
 import type { AgentSummary } from "@/lib/agents/manage-agents";
+import type { PinnedKeys } from "@/lib/rules/pinned-keys";
 import { Button } from "../ui/button";
 import { Problem } from "../ui/notice";
 import { Tag } from "../ui/tag";
@@ -17,11 +18,13 @@ import type { IssuedKey } from "./new-key";
 export function AgentRow({
   agent,
   heirs,
+  pinned,
   url,
   onKey,
 }: {
   agent: AgentSummary;
   heirs: string[];
+  pinned: PinnedKeys;
   url: string;
   onKey: (issued: IssuedKey) => void;
 }): ReactNode {
@@ -86,9 +89,9 @@ export function AgentRow({
           )}
         </div>
       </div>
-      <KeyList agent={agent} onKey={onKey} />
+      <KeyList {...{ agent, pinned, onKey }} />
       {open === "connect" && <Connect name={name} url={url} />}
-      {open === "addKey" && <AddKey name={name} onKey={onKey} onClose={close} />}
+      {open === "addKey" && <AddKey {...{ agent, pinned, onKey }} onClose={close} />}
       {open === "handOver" && <HandOver agent={agent} heirs={heirs} onClose={close} />}
       <Problem>{problem}</Problem>
     </li>

@@ -5,6 +5,7 @@ import { useRouter } from "next/navigation";
 import { useState, type ReactNode } from "react";
 import { addAgentAction } from "@/app/(signed-in)/agents/actions";
 import type { AgentSummary } from "@/lib/agents/manage-agents";
+import type { PinnedKeys } from "@/lib/rules/pinned-keys";
 import { Empty } from "../ui/empty";
 import { Input, Select } from "../ui/field";
 import { Form, Submit } from "../ui/form";
@@ -19,11 +20,13 @@ export function Agents({
   agents,
   owners,
   heirs,
+  pinned,
   url,
 }: {
   agents: AgentSummary[];
   owners: string[];
   heirs: string[];
+  pinned: PinnedKeys;
   url: string;
 }): ReactNode {
   const router = useRouter();
@@ -67,7 +70,7 @@ export function Agents({
       {agents.length > 0 ? (
         <ul aria-label="Agents" className="divide-y overflow-hidden rounded-xl border">
           {agents.map((agent) => (
-            <AgentRow key={agent.name} agent={agent} heirs={heirs} url={url} onKey={show} />
+            <AgentRow key={agent.name} {...{ agent, heirs, pinned, url }} onKey={show} />
           ))}
         </ul>
       ) : (

@@ -4,11 +4,15 @@ import { addKeyAction, replaceKeyAction, revokeKeyAction } from "@/app/(signed-i
 import type { KeyScope } from "@/lib/agents/keys";
 import type { AgentSummary, KeySummary } from "@/lib/agents/manage-agents";
 import { day, hour, minute } from "@/lib/gate/clocks";
+import { listed } from "@/lib/gate/differences";
+import type { PinnedKeys } from "@/lib/rules/pinned-keys";
 import { Button } from "../ui/button";
 import { ConfirmForm } from "../ui/confirm-form";
 import { Select } from "../ui/field";
+import { Notice } from "../ui/notice";
 import { Options } from "../ui/options";
 import { Tag } from "../ui/tag";
+import { Text } from "../ui/text";
 import { Time } from "../ui/time";
 import { usePanels } from "../ui/use-panels";
 import type { IssuedKey } from "./new-key";
@@ -28,17 +32,28 @@ const overlaps = {
 };
 
 interface Issues {
+  pinned: PinnedKeys;
   onKey: (issued: IssuedKey) => void;
 }
 
-export function KeyList({ agent, onKey }: { agent: AgentSummary } & Issues): ReactNode {
+function PinWarning({ rules = [] }: { rules?: string[] }): ReactNode {
+  if (rules.length === 0) return null;
+  return (
+    <Notice tone="warn">
+      <b>A person will be asked about calls with the new key,</b> until you pin these rules to it:{" "}
+      <Text>{listed([...new Set(rules)], String)}</Text>.
+    </Notice>
+  );
+}
+
+export function KeyList({ agent, pinned, onKey }: { agent: AgentSummary } & Issues): ReactNode {
   if (agent.keys.length === 0) {
     return <p className="text-sm text-warn">It has no key, so it cannot call Countersign.</p>;
   }
   return (
     <ul aria-label="Keys" className="grid grid-cols-1 gap-1.5">
       {agent.keys.map((one) => (
-        <KeyRow key={one.id} agent={agent} summary={one} onKey={onKey} />
+        <KeyRow key={one.id} summary={one} {...{ agent, pinned, onKey }} />
       ))}
     </ul>
   );
@@ -47,6 +62,7 @@ export function KeyList({ agent, onKey }: { agent: AgentSummary } & Issues): Rea
 function KeyRow({
   agent: { name, may },
   summary: { id: keyId, hint, scope, createdAt, expiresAt },
+  pinned,
   onKey,
 }: { agent: AgentSummary; summary: KeySummary } & Issues): ReactNode {
   const { open, close, opener } = usePanels<"replace" | "revoke">();
@@ -103,6 +119,7 @@ function KeyRow({
               </option>
             ))}
           </Select>
+          <PinWarning rules={pinned[keyId]} />
         </ConfirmForm>
       )}
       {open === "revoke" && (
@@ -120,10 +137,11 @@ function KeyRow({
 }
 
 export function AddKey({
-  name,
+  agent: { name, keys },
+  pinned,
   onKey,
   onClose,
-}: { name: string; onClose: () => void } & Issues): ReactNode {
+}: { agent: AgentSummary; onClose: () => void } & Issues): ReactNode {
   const [scope, setScope] = useState<KeyScope>("both");
   return (
     <ConfirmForm
@@ -141,6 +159,7 @@ export function AddKey({
         onPick={(picked = "both") => setScope(picked)}
         autoFocus
       />
+      {scope !== "execute" && <PinWarning rules={keys.flatMap(({ id }) => pinned[id] ?? [])} />}
     </ConfirmForm>
   );
 }

@@ -11,8 +11,9 @@ import type { PanelProps } from "./panel";
 import { RejectPanel } from "./reject-panel";
 import { ReroutePanel } from "./reroute-panel";
 import { EditPanel, RequestRevisionPanel } from "./revision-panels";
+import { FinePanel, WrongPanel } from "./spot-check-panels";
 import type { Subject } from "./subject";
-import { decisionWords } from "./words";
+import { decisionWords, spotCheckWords } from "./words";
 
 export interface Control extends Look {
   name: string;
@@ -55,6 +56,8 @@ export const controls: Control[] = [
   { ...decisionWords.request_revision, panel: RequestRevisionPanel, offered },
   { ...decisionWords.edit, panel: EditPanel, offered, whyNot: whyNotEdit },
   { ...decisionWords.reroute, panel: ReroutePanel, offered, whyNot: whyNotReroute },
+  { ...spotCheckWords.fine, look: "good", panel: FinePanel, offered: ({ may }) => may.spotCheck },
+  { ...spotCheckWords.wrong, look: "bad", panel: WrongPanel, offered: ({ may }) => may.spotCheck },
   {
     name: "Reconcile",
     look: "primary",

@@ -8,6 +8,7 @@ import { useHydrated } from "../ui/use-hydrated";
 import { useShortcuts } from "../ui/use-shortcuts";
 import { counted } from "../ui/words";
 import { controls, type Control } from "./controls";
+import { useReadingClock } from "./reading";
 import type { Subject } from "./subject";
 
 export function DecisionBar({ subject }: { subject: Subject }): ReactNode {
@@ -17,6 +18,7 @@ export function DecisionBar({ subject }: { subject: Subject }): ReactNode {
   const [tried, setTried] = useState<Control>();
   const offered = controls.filter((control) => control.offered(subject));
   const ready = useHydrated();
+  useReadingClock(subject);
 
   function open(control: Control): void {
     const isBarred = control.whyNot?.(subject) !== undefined;

@@ -1,16 +1,20 @@
 import type { ReactNode } from "react";
 import { decideAction } from "@/app/(signed-in)/(review)/actions";
+import type { Result } from "@/app/_server/action";
 import type { Mode } from "@/lib/gate/action";
+import type { Narrowing } from "@/lib/gate/narrow";
+import type { Status } from "@/lib/gate/proposal";
 import type { Part } from "@/lib/gate/sentence";
 import { Sentence } from "../packet/sentence";
 import { withPasskey } from "../passkeys/prompts";
-import { Input, Select } from "../ui/field";
+import { Choice, Input, Select } from "../ui/field";
 import type { Typed } from "../ui/form";
 import { Notice } from "../ui/notice";
 import { Time } from "../ui/time";
 import { spanOf } from "../ui/words";
 import { Effect } from "./confirmation";
 import { Panel, type PanelProps } from "./panel";
+import { seen } from "./reading";
 import { StepUp } from "./step-up";
 import type { Subject } from "./subject";
 import { lackingAfter, Tally, type Consent } from "./tally";
@@ -19,11 +23,17 @@ import { decisionWords } from "./words";
 
 const windows = [300, 900, 3600, 4 * 3600, 24 * 3600];
 
-export function typedTerms(
-  { id, digest }: Subject,
+/** Time at a passkey's prompt is no reading, so the terms are fixed before it. */
+export function consent(
+  subject: Subject,
   { text }: Typed,
-): Record<"id" | "digest" | "note", string> & { grantSeconds: number } {
-  return { id, digest, note: text("note"), grantSeconds: Number(text("grantSeconds")) };
+  what: { kind: Consent } & Narrowing,
+): Promise<Result<Status>> {
+  const terms = {
+    ...{ ...what, ...seen(subject), note: text("note") },
+    ...{ grantSeconds: Number(text("grantSeconds")), needless: text("needless") !== "" },
+  };
+  return withPasskey((passkey) => decideAction({ ...terms, passkey }));
 }
 
 /** What every grant has: a window, and perhaps a note. */
@@ -169,14 +179,19 @@ function GrantPanel({
     <Panel
       {...{ subject, onClose }}
       words={decisionWords[kind]}
-      send={(typed) =>
-        withPasskey((passkey) => decideAction({ kind, passkey, ...typedTerms(subject, typed) }))
-      }
+      send={(typed) => consent(subject, typed, { kind })}
     >
       <StepUp {...{ kind, subject }} onLeave={keep} />
       <Tally {...{ kind, subject }} />
       <GrantEffect {...{ subject, mode }} />
       <Terms {...{ kind, subject, unsent }} />
+      {kind === "approve" && (
+        <div className="justify-self-start text-soft">
+          <Choice name="needless" defaultChecked={unsent?.needless}>
+            I did not need to be asked
+          </Choice>
+        </div>
+      )}
     </Panel>
   );
 }

@@ -1,6 +1,7 @@
 import { useState, type ReactNode } from "react";
 import { reportIncidentAction, reportRecoveryAction } from "@/app/(signed-in)/(review)/actions";
 import type { Result } from "@/app/_server/action";
+import { listed } from "@/lib/gate/differences";
 import { recoveries, severities, type Recovery, type Severity } from "@/lib/gate/incident-words";
 import { RecoverySteps } from "../packet/incident";
 import { recoveryWords, severityWords } from "../packet/incident-words";
@@ -60,12 +61,18 @@ export function IncidentFields({
         ))}
       </Choices>
       <EffectOnRule {...{ grounds, severity }} />
+      {severity === "severe" && grounds.pinned.length > 0 && (
+        <Notice tone="warn" role="status">
+          <b>A severe incident stops every rule that is pinned for this work:</b>{" "}
+          {listed(grounds.pinned, String)}.
+        </Notice>
+      )}
       <TextArea label="What went wrong" name="note" maxLength={4000} required />
     </>
   );
 }
 
-function EffectOnRule({
+export function EffectOnRule({
   grounds: { allowedBy, stopping, stopped },
   severity,
 }: Pick<Subject, "grounds"> & { severity?: Severity }): ReactNode {

@@ -10,16 +10,19 @@ import { Disclosure } from "../ui/disclosure";
 import { Choice, Choices, TextArea } from "../ui/field";
 import { Effect } from "./confirmation";
 import { Panel, type PanelProps } from "./panel";
+import { seen } from "./reading";
 import { Reasons, typedReasons } from "./reasons";
 import { decisionWords } from "./words";
 
 export function RevokePanel(props: PanelProps): ReactNode {
-  const { id, digest, stage, agent, owner, sheet, connection } = props.subject;
+  const { stage, agent, owner, sheet, connection } = props.subject;
   return (
     <Panel
       {...props}
       words={decisionWords.revoke}
-      send={(typed) => decideAction({ kind: "revoke", id, digest, ...typedReasons(typed) })}
+      send={(typed) =>
+        decideAction({ kind: "revoke", ...seen(props.subject), ...typedReasons(typed) })
+      }
     >
       {stage === "granted" ? (
         <>

@@ -7,7 +7,6 @@ import {
   type ReactNode,
   type SetStateAction,
 } from "react";
-import { decideAction } from "@/app/(signed-in)/(review)/actions";
 import { nameOf, type Field } from "@/lib/gate/action-type";
 import type { Json } from "@/lib/gate/json";
 import { currencyOf, formatMoney } from "@/lib/gate/money";
@@ -18,10 +17,9 @@ import { typedAmount } from "@/lib/gate/typed-value";
 import type { Sheet } from "@/lib/packet/sheet";
 import { describeTotal } from "../packet/artifacts/totals";
 import { scopeOfSheet } from "../packet/scope-of-sheet";
-import { withPasskey } from "../passkeys/prompts";
 import { Input } from "../ui/field";
 import { Effect } from "./confirmation";
-import { GrantEffect, Terms, typedTerms } from "./grant-panels";
+import { consent, GrantEffect, Terms } from "./grant-panels";
 import { ItemPicker, type Unticked } from "./item-picker";
 import { Panel, type PanelProps } from "./panel";
 import { StepUp } from "./step-up";
@@ -64,16 +62,7 @@ export function NarrowPanel(props: PanelProps): ReactNode {
       onClose={onClose}
       words={decisionWords.narrow}
       sentence={textOf(parts)}
-      send={(typed) =>
-        withPasskey((passkey) =>
-          decideAction({
-            kind: "narrow",
-            passkey,
-            ...narrowing,
-            ...typedTerms(props.subject, typed),
-          }),
-        )
-      }
+      send={(typed) => consent(props.subject, typed, { kind: "narrow", ...narrowing })}
     >
       <StepUp
         kind="narrow"

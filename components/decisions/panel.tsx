@@ -21,6 +21,8 @@ interface Props extends PanelProps {
   send: (typed: Typed) => Promise<Result<unknown>>;
   /** Afterwards, wait for this proposal's revision instead of going on to the next. */
   follows?: boolean;
+  /** The next is then the next spot check, if those are what the inbox lists. */
+  isSpotCheck?: true;
   /** What was decided, where that is not the packet's own sentence. */
   sentence?: string;
   children: ReactNode;
@@ -32,6 +34,7 @@ export function Panel({
   words,
   send,
   follows,
+  isSpotCheck,
   sentence,
   onClose,
   children,
@@ -70,9 +73,11 @@ export function Panel({
       </>,
     );
     const place = inbox.rows.findIndex(({ id }) => id === subject.id);
-    const others = inbox.rows.filter(({ id, status }) => id !== subject.id && status === "pending");
-    const next =
-      subject.stage === "pending" && !follows && (others[Math.max(place, 0)] ?? others[0]);
+    const goesOn = isSpotCheck ? inbox.view === "spot-checks" : subject.stage === "pending";
+    const others = inbox.rows.filter(
+      ({ id, status }) => id !== subject.id && (isSpotCheck ?? status === "pending"),
+    );
+    const next = goesOn && !follows && (others[Math.max(place, 0)] ?? others[0]);
     if (follows) follow(subject.id);
     if (next && !wentElsewhere.current) router.push(hrefOf(next.id));
     else router.refresh();

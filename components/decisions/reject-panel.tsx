@@ -7,11 +7,12 @@ import { Choice } from "../ui/field";
 import { Text } from "../ui/text";
 import { Effect } from "./confirmation";
 import { Panel, type PanelProps } from "./panel";
+import { seen } from "./reading";
 import { Reasons, typedReasons } from "./reasons";
 import { decisionWords } from "./words";
 
 export function RejectPanel(props: PanelProps): ReactNode {
-  const { id, digest, agent, sheet, identifiers } = props.subject;
+  const { agent, sheet, identifiers } = props.subject;
   const { type, environment, target } = sheet.action;
   const wider = target
     ? `on ${target.type} “${phraseOf(target.id)}”`
@@ -25,8 +26,7 @@ export function RejectPanel(props: PanelProps): ReactNode {
       send={(typed) =>
         decideAction({
           kind: "reject",
-          id,
-          digest,
+          ...seen(props.subject),
           block: exact ? "exact" : "subject",
           ...typedReasons(typed),
         })

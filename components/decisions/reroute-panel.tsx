@@ -4,10 +4,11 @@ import { typedAssignment, VacancyInputs } from "../routes/vacancy-inputs";
 import { Input } from "../ui/field";
 import { Effect } from "./confirmation";
 import { Panel, type PanelProps } from "./panel";
+import { seen } from "./reading";
 import { decisionWords } from "./words";
 
 export function ReroutePanel(props: PanelProps): ReactNode {
-  const { id, digest, deciders } = props.subject;
+  const { deciders } = props.subject;
   return (
     <Panel
       {...props}
@@ -15,8 +16,7 @@ export function ReroutePanel(props: PanelProps): ReactNode {
       send={(typed) =>
         decideAction({
           kind: "reroute",
-          id,
-          digest,
+          ...seen(props.subject),
           note: typed.text("note"),
           ...typedAssignment(typed),
         })

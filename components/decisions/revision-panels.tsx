@@ -5,17 +5,18 @@ import { Text } from "../ui/text";
 import { Effect } from "./confirmation";
 import { editableIn, type Editable } from "./editable";
 import { Panel, type PanelProps } from "./panel";
+import { seen } from "./reading";
 import { Reasons, typedReasons } from "./reasons";
 import { decisionWords } from "./words";
 
 export function RequestRevisionPanel(props: PanelProps): ReactNode {
-  const { id, digest, agent } = props.subject;
+  const { agent } = props.subject;
   return (
     <Panel
       {...props}
       words={decisionWords.request_revision}
       send={(typed) =>
-        decideAction({ kind: "request_revision", id, digest, ...typedReasons(typed) })
+        decideAction({ kind: "request_revision", ...seen(props.subject), ...typedReasons(typed) })
       }
     >
       <Effect>
@@ -28,7 +29,7 @@ export function RequestRevisionPanel(props: PanelProps): ReactNode {
 }
 
 export function EditPanel(props: PanelProps): ReactNode {
-  const { id, digest, agent, sheet } = props.subject;
+  const { agent, sheet } = props.subject;
   const { inputs, left } = useMemo(() => editableIn(sheet), [sheet]);
   // Only what was touched is sent, so no other field can be altered on the way.
   const [typed, setTyped] = useState<Record<number, string>>({});
@@ -40,7 +41,7 @@ export function EditPanel(props: PanelProps): ReactNode {
       {...props}
       follows
       words={decisionWords.edit}
-      send={() => decideAction({ kind: "edit", id, digest, edits })}
+      send={() => decideAction({ kind: "edit", ...seen(props.subject), edits })}
     >
       <Effect>
         End this proposal, and have the {agent} agent propose your values instead.{" "}

@@ -24,7 +24,8 @@ export function StepUp({
     const form = currentTarget.closest("form");
     if (!form) return;
     const { text } = typedIn(form);
-    onLeave({ note: text("note"), grantSeconds: text("grantSeconds") });
+    const needless = text("needless") !== "";
+    onLeave({ note: text("note"), grantSeconds: text("grantSeconds"), needless });
   }
   const add = (
     <Link href={`/settings?for=${subject.id}`} prefetch={false} onClick={leave} className="link">

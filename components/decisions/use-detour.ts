@@ -3,6 +3,7 @@ import type { PanelProps } from "./panel";
 import type { Consent } from "./tally";
 
 export interface Unsent extends Record<"note" | "grantSeconds", string> {
+  needless?: boolean;
   lower?: Record<string, string>;
   unticked?: Record<string, number[]>;
 }

@@ -1,3 +1,4 @@
+import type { SpotCheck } from "@/lib/gate/spot-check";
 import type { DecisionKind, EventType } from "@/lib/gate/verdict";
 
 export interface Words extends Record<"name" | "confirm" | "done", string> {
@@ -45,6 +46,16 @@ export const decisionWords: Record<DecisionKind, Words & { key: string }> = {
   edit: { name: "Edit", key: "e", confirm: "Confirm changes", done: "Edited" },
   reroute: { name: "Reroute", key: "o", confirm: "Confirm new reviewers", done: "Rerouted" },
   revoke: { name: "Revoke", key: "x", confirm: "Confirm revocation", done: "Revoked" },
+};
+
+export const spotCheckWords: Record<SpotCheck["verdict"], Words & { key: string }> = {
+  fine: { name: "It was fine", key: "f", confirm: "Confirm answer", done: "Spot-checked as fine" },
+  wrong: {
+    name: "It should not have run",
+    key: "w",
+    confirm: "Confirm answer",
+    done: "Spot-checked as a minor incident",
+  },
 };
 
 /** What a decision did, given the event that it came with. */

@@ -1,6 +1,6 @@
 "use client";
 
-import { CheckCheck, Inbox } from "lucide-react";
+import { CheckCheck, Inbox, ScanSearch } from "lucide-react";
 import type { ComponentProps, ReactNode } from "react";
 import { ButtonLink } from "../ui/button";
 import { Empty } from "../ui/empty";
@@ -20,7 +20,14 @@ export function InboxOverview({
   if (firstSteps && !first && waiting === 0) return <FirstSteps {...firstSteps} />;
   return (
     <div className="flex-1 max-lg:hidden">
-      {waiting > 0 ? (
+      {first && inbox.view === "spot-checks" ? (
+        <Empty icon={ScanSearch} title="A sample of what rules have allowed">
+          <p>These have already run, and nothing waits for them. Say whether each should have.</p>
+          <ButtonLink look="primary" href={hrefOf(first.id)}>
+            Open the first
+          </ButtonLink>
+        </Empty>
+      ) : waiting > 0 ? (
         <Empty
           icon={Inbox}
           title={`${counted(waiting, "proposal is", "proposals are")} waiting for you`}

@@ -1,7 +1,7 @@
 import { Keyboard } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useEffect, useRef, type ReactNode } from "react";
-import { decisionWords } from "../decisions/words";
+import { decisionWords, spotCheckWords } from "../decisions/words";
 import { Button } from "../ui/button";
 import { useShortcuts } from "../ui/use-shortcuts";
 import { useInbox } from "./inbox-context";
@@ -11,6 +11,7 @@ const keys = [
   ["K", "Previous proposal"],
   ["/", "Search"],
   ...Object.values(decisionWords).map(({ key, name }) => [key.toUpperCase(), `Open ${name}`]),
+  ...Object.values(spotCheckWords).map(({ key, name }) => [key.toUpperCase(), `Open “${name}”`]),
   ["Ctrl or ⌘ + Enter", "Confirm the open panel"],
   ["Esc", "Close it"],
   ["?", "This list"],

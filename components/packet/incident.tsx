@@ -65,8 +65,8 @@ function Report({ moment: { type, by, at, note } }: { moment: Moment }): ReactNo
   );
 }
 
-export function isAboutIncident({ severity, recovery, type }: Moment): boolean {
-  return Boolean(severity ?? recovery) || type === "execution.contradicted";
+export function isAboutIncident({ severity, recovery, type, verdict }: Moment): boolean {
+  return Boolean(severity ?? recovery) || verdict === "wrong" || type === "execution.contradicted";
 }
 
 export function Incident({ packet }: { packet: Packet }): ReactNode {

@@ -116,6 +116,12 @@ export function Standing({ packet }: { packet: Packet }): ReactNode {
   const unused = !proposal.endedAt && !proposal.redeemedAt;
   return (
     <div className="grid grid-cols-1 gap-2">
+      {may.spotCheck && (
+        <Notice tone="accent">
+          <b>Spot check: a rule allowed this, and it has already run.</b> Would you have approved
+          it? Your answer neither runs nor undoes anything.
+        </Notice>
+      )}
       <Incident packet={packet} />
       {proposal.status === "pending" ? (
         <>

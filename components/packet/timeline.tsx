@@ -4,9 +4,10 @@ import { reasons } from "@/lib/gate/content";
 import { isSettled, statuses } from "@/lib/gate/proposal";
 import type { EventType } from "@/lib/gate/verdict";
 import type { Moment } from "@/lib/packet/timeline";
-import { doneWords } from "../decisions/words";
+import { doneWords, spotCheckWords } from "../decisions/words";
 import { Text } from "../ui/text";
 import { Time } from "../ui/time";
+import { lengthOf } from "../ui/words";
 import { causeOfErasure, erasedWords } from "./erasures";
 import { recoveryWords, severityWords } from "./incident-words";
 import { RuleName, type Linked } from "./rule-name";
@@ -25,6 +26,8 @@ const phrases: Partial<Record<EventType, string>> = {
   "revocation.too_late": "Revocation tried, too late,",
   "content.opened": "Restricted content opened",
   "block.lifted": "Block lifted",
+  "spot_check.drawn": "Drawn for a spot check",
+  "execution.measured": "Measured",
 };
 
 const reroutings: Record<string, string | undefined> = {
@@ -46,6 +49,7 @@ const proofWords = { passkey: "with a passkey", sign_in: "after a fresh sign-in"
 function phraseOf(moment: Moment, mode: Mode, byConnector: boolean): [string, string] {
   const { type, status, decision, code, rule, severity, recovery } = moment;
   if (decision) return [doneWords(decision, type), "by"];
+  if (moment.verdict) return [spotCheckWords[moment.verdict].done, "by"];
   if (moment.erased) return [`${erasedWords[moment.erased]} erased`, "by"];
   if (moment.role) return ["Content opened", "by"];
   if (byConnector && type === "proposal.executing") return ["Redeemed by Countersign", "for"];
@@ -85,6 +89,11 @@ export function Timeline({
             (codeWords[moment.code ?? ""] ?? moment.code?.replaceAll("_", " ")),
           moment.proof && proofWords[moment.proof],
           moment.type === "approval.recorded" && "more approvals needed",
+          moment.verdict &&
+            moment.readSeconds !== undefined &&
+            `on screen for ${lengthOf(moment.readSeconds).toLowerCase()}`,
+          moment.cost !== undefined && `cost ${moment.cost}`,
+          moment.score !== undefined && `score ${moment.score}`,
           moment.part,
           moment.to && `to ${moment.to}`,
           moment.times > 1 && `${moment.times} times`,

@@ -11,7 +11,7 @@ import { ownerDecides } from "./who-decides";
 const mostShown = 3;
 
 export function WhyAsked({ packet }: { packet: Packet }): ReactNode {
-  const { findings, nearest } = packet.grounds;
+  const { findings, nearest, setback } = packet.grounds;
   const [first, ...others] = findings.slice(0, mostShown);
   const linked = packet.may.openRules;
   return (
@@ -28,6 +28,12 @@ export function WhyAsked({ packet }: { packet: Packet }): ReactNode {
           </>
         )}
       </p>
+      {setback && (
+        <p>
+          A severe incident has sent this work back to people.{" "}
+          {setback.incident && <RowLink row={setback.incident} />}
+        </p>
+      )}
       {others.map((finding) => (
         <p key={finding.ruleId}>
           <FindingText {...{ finding, linked }} />

@@ -16,14 +16,7 @@ import { Problem } from "../ui/notice";
 import { Tag } from "../ui/tag";
 import { Text } from "../ui/text";
 import { Time } from "../ui/time";
-import { counted } from "../ui/words";
-
-function lengthOf(seconds: number): string {
-  if (seconds < 1) return "Under a second";
-  if (seconds < 120) return counted(Math.round(seconds), "second");
-  const minutes = Math.round(seconds / 60);
-  return minutes < 120 ? counted(minutes, "minute") : counted(Math.round(minutes / 6) / 10, "hour");
-}
+import { lengthOf } from "../ui/words";
 
 function stepUpOf({ proof, seen }: PastDecision): string {
   if (proof === "sign_in") return "A fresh sign-in";
@@ -66,6 +59,10 @@ export function Decision({ past, packet }: { past: PastDecision; packet?: Packet
           {lengthOf(took.seconds)}, from when{" "}
           {took.since === "proposal" ? "it was proposed" : "the offer was last reduced"}
         </FieldRow>
+        {past.readSeconds !== undefined && (
+          <FieldRow name="On screen">{lengthOf(past.readSeconds)}</FieldRow>
+        )}
+        {past.needless && <FieldRow name="They said">I did not need to be asked.</FieldRow>}
       </FieldTable>
       {seen && seen.changes.length > 0 && (
         <>

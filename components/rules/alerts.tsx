@@ -114,7 +114,7 @@ export function RuleAlertsBanner(): ReactNode {
             <Link href={ruleUrl(first.name)} prefetch={false} className="font-semibold link">
               <Text>{first.name}</Text>
             </Link>{" "}
-            needs you: {first.why}.
+            needs you: <Text>{first.why}</Text>.
           </span>
         </Banner>
       )}

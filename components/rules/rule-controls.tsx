@@ -9,15 +9,18 @@ import { Button, ButtonLink } from "../ui/button";
 import { Problem } from "../ui/notice";
 import { useAction } from "../ui/use-action";
 import { useHydrated } from "../ui/use-hydrated";
-import { editRuleUrl } from "./rule-url";
+import { editRuleUrl, rungOf } from "./rule-url";
 
 /** A review is offered when one is called for or, with `earlyReview`, before that too. */
 export function RuleControls({
   name,
   effect,
   state,
+  regression,
   earlyReview = false,
-}: Pick<RuleSummary, "name" | "effect" | "state"> & { earlyReview?: boolean }): ReactNode {
+}: Pick<RuleSummary, "name" | "effect" | "state" | "regression"> & {
+  earlyReview?: boolean;
+}): ReactNode {
   const router = useRouter();
   const toast = useToast();
   const { run, busy, problem } = useAction();
@@ -29,6 +32,11 @@ export function RuleControls({
 
   const restarts = state === "stopped" || state === "overdue";
   const isWanted = restarts || state === "due";
+  // No review gives back what a severe incident has undone.
+  const isUnearned = regression?.earned && regression.cause === "incident";
+  const rung = isUnearned && rungOf(regression);
+  const mayReview =
+    isWanted || ((earlyReview || regression) && state === "live" && effect === "allow");
   const review = (): void =>
     run(
       () => reviewRuleAction({ name }),
@@ -46,7 +54,12 @@ export function RuleControls({
   return (
     <div className="grid grid-cols-1 gap-2">
       <div className="flex flex-wrap gap-2">
-        {(isWanted || (earlyReview && state === "live" && effect === "allow")) && (
+        {rung && (
+          <ButtonLink small look="primary" href={rung} prefetch={false}>
+            Earn it again
+          </ButtonLink>
+        )}
+        {mayReview && !isUnearned && (
           <Button {...own} look={isWanted ? "primary" : "plain"} onClick={review}>
             Confirm review{restarts && " and restart"}
           </Button>

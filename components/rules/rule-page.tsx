@@ -15,7 +15,7 @@ import { Versions } from "./versions";
 import { usesInWords } from "./words";
 
 export function RulePage({ rule }: { rule: RuleView }): ReactNode {
-  const { name, effect, state, gauges, versions, version } = rule;
+  const { name, effect, state, regression, gauges, versions, version } = rule;
   return (
     <div className="relative min-w-0 flex-1 overflow-y-auto">
       <article className="mx-auto grid max-w-6xl grid-cols-1 gap-6 p-4 md:px-9 md:py-6">
@@ -28,7 +28,7 @@ export function RulePage({ rule }: { rule: RuleView }): ReactNode {
             <span className="mr-auto flex gap-2">
               <RuleTags {...rule} />
             </span>
-            {rule.editable && <RuleControls {...{ name, effect, state }} earlyReview />}
+            {rule.editable && <RuleControls {...{ name, effect, state, regression }} earlyReview />}
           </div>
           <div className="text-lg">
             <LongText>{rule.sentence}</LongText>

@@ -12,7 +12,7 @@ import { Trouble } from "./trouble";
 import { usesInWords } from "./words";
 
 export function RuleRow({ rule }: { rule: RuleSummary }): ReactNode {
-  const { name, effect, state, owner, reviewBy, expires, gauges } = rule;
+  const { name, effect, state, regression, owner, reviewBy, expires, gauges } = rule;
   const isRetired = rule.group === "retired";
   return (
     <li
@@ -29,7 +29,7 @@ export function RuleRow({ rule }: { rule: RuleSummary }): ReactNode {
       </div>
       {rule.editable && (
         <div className="max-lg:order-last">
-          <RuleControls {...{ name, effect, state }} />
+          <RuleControls {...{ name, effect, state, regression }} />
         </div>
       )}
       <div className="col-span-full grid grid-cols-1 gap-2">

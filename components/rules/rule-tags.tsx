@@ -21,7 +21,7 @@ const states: Record<State, [name: string, tone: Tone]> = {
   disabled: ["Disabled", "plain"],
 };
 
-export function RuleTags({ effect, state, group }: RuleSummary): ReactNode {
+export function RuleTags({ effect, state, group, regression }: RuleSummary): ReactNode {
   const [[effectName, Icon], [stateName, tone]] = [effects[effect], states[state]];
   return (
     <>
@@ -29,6 +29,7 @@ export function RuleTags({ effect, state, group }: RuleSummary): ReactNode {
         <Icon aria-hidden /> {effectName}
       </Tag>
       <Tag tone={group === "retired" ? "plain" : tone}>{stateName}</Tag>
+      {regression?.cause === "profile" && <Tag tone="warn">Agent changed</Tag>}
     </>
   );
 }

@@ -1,12 +1,15 @@
+import Link from "next/link";
 import type { ReactNode } from "react";
 import type { RuleView } from "@/lib/policy/view-rule";
 import { Text } from "../ui/text";
 import { Time } from "../ui/time";
+import { PinList } from "./pin-list";
 
 const strikeWords = { failures: "Failures", unknown: "Unknown outcomes", incidents: "Incidents" };
 
 /** Who answers for a rule, and what ends it. */
-export function Terms({ owner, reason, expires, reviewBy, upkeep, state }: RuleView): ReactNode {
+export function Terms(rule: RuleView): ReactNode {
+  const { owner, reason, expires, reviewBy, upkeep, state, pins, spotChecks } = rule;
   return (
     <dl className="divide-y rounded-xl border">
       <Term name="Owner">
@@ -22,6 +25,9 @@ export function Terms({ owner, reason, expires, reviewBy, upkeep, state }: RuleV
       </Term>
       {upkeep && reviewBy && (
         <>
+          <Term name="Pinned to">
+            {pins.length > 0 ? <PinList pins={pins} /> : "Nothing: it allows any profile and key"}
+          </Term>
           <Term name="Review by">
             <Time at={reviewBy} />
             <p className="text-sm text-soft">
@@ -39,6 +45,23 @@ export function Terms({ owner, reason, expires, reviewBy, upkeep, state }: RuleV
             </ul>
           </Term>
         </>
+      )}
+      {spotChecks && (
+        <Term name="Spot checks">
+          {spotChecks.terms}
+          <p className="text-sm text-soft">
+            So far: {spotChecks.fine} fine, {spotChecks.wrong} that should not have run
+            {spotChecks.queued > 0 && (
+              <>
+                ,{" "}
+                <Link href="/inbox?view=spot-checks" prefetch={false} className="link">
+                  {spotChecks.queued} unanswered
+                </Link>
+              </>
+            )}
+            .
+          </p>
+        </Term>
       )}
     </dl>
   );

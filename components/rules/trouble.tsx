@@ -1,8 +1,12 @@
+import Link from "next/link";
 import type { ReactNode } from "react";
 import type { RuleSummary } from "@/lib/policy/rule-summary";
 import type { State } from "@/lib/rules/health";
+import { RowLink } from "../packet/row-link";
 import { Notice } from "../ui/notice";
+import { Text } from "../ui/text";
 import { Time } from "../ui/time";
+import { rungOf } from "./rule-url";
 
 const remedies: Partial<Record<State, string>> = {
   stopped: "Look at what went wrong. Confirming a review starts it again.",
@@ -12,11 +16,14 @@ const remedies: Partial<Record<State, string>> = {
 };
 
 /** What keeps a rule from doing what its sentence says, or soon will, and what to do. */
-export function Trouble({ effect, state, lapse, lostAgents, reviewBy }: RuleSummary): ReactNode {
+export function Trouble(rule: RuleSummary): ReactNode {
+  const { effect, state, lapse, lostAgents, reviewBy, regression } = rule;
+  const isTold = state === "stopped" && regression?.cause === "incident";
   const verb = { allow: "allows", ask: "asks", deny: "denies" }[effect];
   return (
     <>
-      {lapse && (
+      {regression && <Regressed {...regression} />}
+      {lapse && !isTold && (
         <Notice tone={state === "disabled" ? "plain" : "warn"}>
           It {verb} nothing, because {lapse}. {remedies[state]}
         </Notice>
@@ -32,5 +39,34 @@ export function Trouble({ effect, state, lapse, lostAgents, reviewBy }: RuleSumm
         </Notice>
       )}
     </>
+  );
+}
+
+const waysBack = {
+  earned: "It is suggested again once there is fresh evidence.",
+  profile: "Edit it to pin it to the agent as it is now, or confirm a review to keep its pin.",
+  incident: remedies.stopped,
+};
+
+function Regressed(regression: NonNullable<RuleSummary["regression"]>): ReactNode {
+  const { cause, why, proposal, earned } = regression;
+  const rung = rungOf(regression);
+  return (
+    <Notice tone="warn">
+      <p>
+        <b>A person is asked again,</b> because <Text>{why}</Text>.{" "}
+        {waysBack[earned ? "earned" : cause]}{" "}
+        {rung && (
+          <Link href={rung} prefetch={false} className="link">
+            See its rung
+          </Link>
+        )}
+      </p>
+      {proposal && (
+        <p>
+          {cause === "profile" ? "First seen in" : "Reported on"}: <RowLink row={proposal} />
+        </p>
+      )}
+    </Notice>
   );
 }

@@ -13,3 +13,11 @@ export function spanOf(seconds: number): string {
 export function shellWord(text: string): string {
   return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", String.raw`'\''`)}'`;
 }
+
+/** A measured time, roughly. */
+export function lengthOf(seconds: number): string {
+  if (seconds < 1) return "Under a second";
+  if (seconds < 120) return counted(Math.round(seconds), "second");
+  const minutes = Math.round(seconds / 60);
+  return minutes < 120 ? counted(minutes, "minute") : counted(Math.round(minutes / 6) / 10, "hour");
+}

@@ -86,7 +86,10 @@ export function decide(
 }
 
 /** Whatever a browser says, nobody has had a proposal for longer than it has existed. */
-function readSecondsOf({ now, proposal }: Snapshot, { readSeconds = Infinity }: Decision): number {
+export function readSecondsOf(
+  { now, proposal }: Snapshot,
+  { readSeconds = Infinity }: Pick<Decision, "readSeconds">,
+): number {
   const age = (now.getTime() - proposal.createdAt.getTime()) / 1000;
   return Math.floor(Math.min(readSeconds, age) * 10) / 10;
 }

@@ -25,7 +25,7 @@ export function differences(before: unknown, after: unknown, path = ""): Differe
   return same ? [] : [{ path, before, after }];
 }
 
-function brief(text: string): string {
+export function brief(text: string): string {
   return text.length > 60 ? `${text.slice(0, 59).toWellFormed()}…` : text;
 }
 

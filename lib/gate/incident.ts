@@ -1,14 +1,14 @@
 import { onlyAudits } from "./auditor";
 import type { Standing } from "./authority";
 import { isAtLeast, type Recovery, type Severity } from "./incident-words";
-import { stopConditionOf } from "./rule";
+import { stopConditionOf, type Rule } from "./rule";
 import type { Snapshot } from "./snapshot";
 import { amend, refuse, type Change, type Verdict } from "./verdict";
 
 /** Whoever granted it, it was their work that went so wrong. */
-function pinnedRules(s: Snapshot): string[] {
+export function pinnedRules(s: Snapshot): Rule[] {
   const candidates = s.rulebook.candidates(s, s.proposal.environment);
-  return candidates.flatMap(({ rule }) => (rule.pin ? rule.id : []));
+  return candidates.flatMap(({ rule }) => (rule.pin ? rule : []));
 }
 
 /** A later report can make an incident worse, but never milder, and it reopens the recovery. */
@@ -25,7 +25,7 @@ export function incidentOf(
       recovery: null,
     }),
     strike: least && isAtLeast(severity, least) ? "incidents" : undefined,
-    regresses: severity === "severe" ? pinnedRules(s) : [],
+    regresses: severity === "severe" ? pinnedRules(s).map(({ id }) => id) : [],
   };
 }
 

@@ -3,8 +3,10 @@ import { amountAt, type Place } from "./amounts";
 import { budgetFieldOf, type Spent } from "./budget";
 import { durationPattern } from "./clocks";
 import { describeCondition, type Condition } from "./condition-words";
+import { canonical } from "./json";
 import { currencyOf, formatMoney } from "./money";
 import {
+  defaultSpotCheck,
   listOf,
   stopConditionOf,
   stoppedBy,
@@ -12,10 +14,13 @@ import {
   type Lapse,
   type Match,
   type OneOrMore,
+  type Pin,
   type RuleDefinition,
   type Strikes,
 } from "./rule";
 import { discreet } from "./secrets";
+
+export type KeyHints = Partial<Record<string, string>>;
 
 const anyOf = (items: string[]): string =>
   new Intl.ListFormat("en", { type: "disjunction" }).format(items);
@@ -125,6 +130,26 @@ export function describeStop(rule: RuleDefinition): string {
   ]);
 }
 
+/** `hints` has the endings by which people know keys, by the keys' ids. */
+export function describePin({ profile = {}, key }: Pin, hints: KeyHints = {}): string {
+  const parts = Object.entries(profile).map(([name, value]) => `${name} ${canonical(value)}`);
+  const hint = key && hints[key];
+  const keyed = hint ? `the key ending in ${hint}` : key ? `the key ${key}` : "any key";
+  return `${parts.join(", ") || "No profile"}, with ${keyed}`;
+}
+
+export const describePins = ({ pin }: RuleDefinition): string | undefined =>
+  pin &&
+  listOf(pin)
+    .map((one) => describePin(one))
+    .join("; or ");
+
+export function describeSpotChecks({ spotCheckEvery = defaultSpotCheck }: RuleDefinition): string {
+  return spotCheckEvery > 0
+    ? `Up to one use in ${spotCheckEvery.toLocaleString("en")} is spot-checked.`
+    : "No use is spot-checked.";
+}
+
 /** The agents that a match is about, and which of their actions. `also` adds to its conditions. */
 export function describeMatch(
   match: Match,
@@ -171,6 +196,8 @@ export function describeRule(rule: RuleDefinition, type: Definition = { type: ""
         : "It may have no parameters."),
     budgets.length > 0 && `At most ${budgets.join(", and at most ")}.`,
     outlier && effect === "allow" && `Ask if ${outlier}.`,
+    listOf(rule.pin).length > 0 && "Ask if the agent is not as pinned.",
+    rule.spotCheckEvery !== undefined && describeSpotChecks(rule),
   ]
     .filter(Boolean)
     .join(" ");

@@ -1,7 +1,8 @@
+import { onlyAudits } from "./auditor";
 import type { Standing } from "./authority";
+import { readSecondsOf } from "./decide";
 import { incidentOf } from "./incident";
 import { isSettled } from "./proposal";
-import { mayRevoke } from "./routing";
 import type { Snapshot } from "./snapshot";
 import { amend, refuse, type Verdict } from "./verdict";
 
@@ -19,8 +20,8 @@ export interface SpotCheck {
 
 /** Whether a person would have approved what a rule allowed. If not, that is an incident. */
 export function checkSpot(s: Snapshot, person: Standing, check: SpotCheck): Verdict {
-  const { verdict, note, readSeconds } = check;
-  if (!mayRevoke(person, s))
+  const { verdict, note } = check;
+  if (onlyAudits(person, s))
     return refuse("forbidden", "Only its reviewers and the agent's owner can check this.");
   if (s.proposal.spotCheck !== "queued" || s.erased)
     return refuse("conflict", "This waits for no spot check. Your answer was not recorded.");
@@ -32,7 +33,7 @@ export function checkSpot(s: Snapshot, person: Standing, check: SpotCheck): Verd
       ...incident,
       event: "spot_check.answered",
       proposal: incident.proposal && { ...incident.proposal, spotCheck: verdict },
-      data: { verdict, readSeconds },
+      data: { verdict, readSeconds: readSecondsOf(s, check) },
       content: { remark: note },
     },
   };

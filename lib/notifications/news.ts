@@ -48,6 +48,7 @@ function aboutProposal(event: Event, proposal: Subject): Notice[] {
       return [webhook(event.type), { topic: "unknown", key: `unknown:${proposal.id}`, proposal }];
     case "execution.reconciled":
       return [webhook(`proposal.${status ?? ""}`)];
+    case "spot_check.answered": // It is news only if the action should not have run.
     case "incident.reported":
     case "execution.contradicted":
       return [webhook("proposal.incident"), { topic: "incident", key, proposal }];

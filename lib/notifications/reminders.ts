@@ -53,10 +53,10 @@ async function ailingRules(): Promise<Notice[]> {
   return all
     .filter(({ group }) => group === "attention")
     .map((health) => {
-      const { rule, state } = health;
+      const { rule, state, regressedBy } = health;
       return {
         topic: "rule",
-        key: `rule:${rule.id}:${rule.reviewedAt.getTime()}:${state}`,
+        key: `rule:${rule.id}:${rule.reviewedAt.getTime()}:${state}${regressedBy ?? ""}`,
         data: { name: rule.name, why: whyAiling(health) },
         to: (person) => answersForRule(person, rule),
       };

@@ -1,6 +1,6 @@
 import { definitionOf } from "@/lib/action-types/versions";
 import { describeRoute } from "@/lib/gate/route-words";
-import { describeRule } from "@/lib/gate/rule-words";
+import { describePins, describeRule } from "@/lib/gate/rule-words";
 import { discreet } from "@/lib/gate/secrets";
 import type { Viewer } from "@/lib/people/standing";
 import { runtime } from "@/lib/platform/runtime";
@@ -84,6 +84,7 @@ export async function versionsFor(
       return {
         ...{ rule: describeRule(rule, typeOf(rule)), state: stateOf(rule) },
         ...{ owner: row.ownerId ?? "the admins", reason, expires, reviewEvery, stopAfter },
+        pinnedTo: describePins(rule),
         vouchedForByAnAdmin: rule.effect === "allow" ? row.vouched : undefined,
       };
     },

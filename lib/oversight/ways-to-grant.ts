@@ -3,7 +3,7 @@ import type { Reviewer, Route } from "@/lib/gate/route";
 import { describeRoute } from "@/lib/gate/route-words";
 import { requirementsOf } from "@/lib/gate/routing";
 import { answersFor, reviewDateOf, type Rule } from "@/lib/gate/rule";
-import { describeRule, describeStop } from "@/lib/gate/rule-words";
+import { describePins, describeRule, describeStop } from "@/lib/gate/rule-words";
 import type { Rulebook } from "@/lib/gate/rulebook";
 import { denialAmong, objectionsAmong, whyRouted } from "@/lib/gate/ruling";
 import { qualifies } from "@/lib/gate/seats";
@@ -87,7 +87,7 @@ export function waysToGrant(calls: Calls): Way[] {
   const certain = candidates.filter(({ tests }) => tests.length === 0);
   const inWords = (rule: Rule): Record<"name" | "terms", string> => ({
     name: rule.name,
-    terms: describeRule(rule, type),
+    terms: describeRule(rule, type) + (rule.pin ? ` Pinned to: ${describePins(rule) ?? ""}.` : ""),
   });
   const denial = rulebook.find(denialAmong(certain)?.ruleId ?? null);
   if (denial) return [{ kind: "denial", ...inWords(denial) }];

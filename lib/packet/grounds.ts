@@ -1,12 +1,14 @@
 import type { Definition } from "@/lib/gate/action-type";
-import { incidentOf } from "@/lib/gate/incident";
+import type { Standing } from "@/lib/gate/authority";
+import { incidentOf, pinnedRules } from "@/lib/gate/incident";
 import { severities, type Severity } from "@/lib/gate/incident-words";
 import { lapseOf, noStrikes, stoppedBy, type Finding } from "@/lib/gate/rule";
 import { describeTest } from "@/lib/gate/rule-words";
 import { scopeOf } from "@/lib/gate/scope";
 import type { Snapshot } from "@/lib/gate/snapshot";
 import { contentOf } from "@/lib/proposals/contents";
-import { rulesBehind, type RulesBehind } from "@/lib/proposals/rows";
+import { regressionsOf } from "@/lib/proposals/regressions";
+import { rulesBehind, type Row, type RulesBehind } from "@/lib/proposals/rows";
 
 /** As much of the rules as a packet shows before anyone asks "Why?". */
 export interface Grounds extends RulesBehind {
@@ -18,20 +20,31 @@ export interface Grounds extends RulesBehind {
   stopping: Severity[];
   /** Whether that rule has stopped already. */
   stopped: boolean;
+  /** The pinned rules that a severe incident here would stop. */
+  pinned: string[];
+  /** A severe incident is why a pinned rule holds this. It has its row if the viewer may read that. */
+  setback?: { incident?: Row };
 }
 
-export async function groundsOf(s: Snapshot, type: Definition): Promise<Grounds> {
+export async function groundsOf(viewer: Standing, s: Snapshot, type: Definition): Promise<Grounds> {
   const { id, status, ruleId } = s.proposal;
   const asking = status === "pending";
   const findings = asking ? ((await contentOf("findings", [id])).get(id) ?? []) : [];
   const rule = s.rulebook.find(ruleId);
   const allows = rule?.effect === "allow";
+  const holding = findings.flatMap(
+    ({ says, ruleId }) => (says === "held" && s.rulebook.find(ruleId)) || [],
+  );
+  const regressions = [...(await regressionsOf(viewer, holding)).values()];
+  const severe = regressions.find(({ cause }) => cause === "incident");
   return {
     ...(await rulesBehind([s.proposal])).get(id),
     findings,
     nearest: asking && findings.length === 0 ? nearestRule(s, type) : undefined,
     stopping: severities.filter((severity) => allows && incidentOf(s, severity).strike),
     stopped: allows && stoppedBy(rule, s.strikes ?? noStrikes) !== undefined,
+    pinned: pinnedRules(s).flatMap((one) => (lapseOf(one, noStrikes, s.now) ? [] : one.name)),
+    setback: severe && { incident: severe.proposal },
   };
 }
 

@@ -71,7 +71,14 @@ export interface Packet extends Pick<Request, "profile" | "run" | "modes"> {
   blocking: boolean;
   grantSeconds: number;
   may: Record<
-    "decide" | "revoke" | "reconcile" | "report" | "describe" | "openRules" | "makeRule",
+    | "decide"
+    | "revoke"
+    | "reconcile"
+    | "report"
+    | "spotCheck"
+    | "describe"
+    | "openRules"
+    | "makeRule",
     boolean
   >;
   whyNot: { draft?: string; dryRun?: string };
@@ -107,7 +114,7 @@ export async function packetOf(viewer: Viewer, s: Snapshot): Promise<Packet | un
       precedentsOf(viewer, proposal),
       linkedTo(viewer, s),
       revisionOf(viewer, s, [type]),
-      groundsOf(s, type),
+      groundsOf(viewer, s, type),
       decidersOf(viewer, s, type),
     ]);
   const [connection, sends, holdup] = await Promise.all([
@@ -154,6 +161,7 @@ export async function packetOf(viewer: Viewer, s: Snapshot): Promise<Packet | un
       revoke: mayRevoke(viewer, s),
       reconcile: owns(viewer, agent),
       report: !onlyAudits(viewer, s),
+      spotCheck: proposal.spotCheck === "queued" && !onlyAudits(viewer, s),
       describe: owns(viewer, agent) || viewer.roles.includes("admin"),
       openRules: mayReadActionTypes(viewer),
       makeRule: mayEdit(viewer, agent.owner),

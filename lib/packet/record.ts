@@ -69,7 +69,7 @@ async function followUpOf(viewer: Viewer, s: Snapshot): Promise<FollowUp> {
   const { id, incident, redeemedAt, blockUntil } = s.proposal;
   const reports = !onlyAudits(viewer, s);
   return {
-    ...{ id, incident, agent: s.agent.name, grounds: await groundsOf(s, s.actionType) },
+    ...{ id, incident, agent: s.agent.name, grounds: await groundsOf(viewer, s, s.actionType) },
     blockUntil: isBlocking(s) ? blockUntil?.toISOString() : undefined,
     may: {
       lift: isBlocking(s) && mayRevoke(viewer, s),

@@ -1,8 +1,10 @@
 import type { Mode } from "@/lib/gate/action";
 import type { Content, Reason } from "@/lib/gate/content";
 import type { Recovery, Severity } from "@/lib/gate/incident-words";
+import type { Measures } from "@/lib/gate/measure";
 import type { Proof } from "@/lib/gate/proof";
 import type { Snapshot } from "@/lib/gate/snapshot";
+import type { SpotCheck } from "@/lib/gate/spot-check";
 import type { DecisionKind, EventType } from "@/lib/gate/verdict";
 import { namesOf } from "@/lib/people/names";
 import { runtime } from "@/lib/platform/runtime";
@@ -10,7 +12,7 @@ import type { NamedRule } from "@/lib/proposals/rows";
 
 export type ErasedPart = "content" | "evidence" | "state" | "feedback";
 
-export interface Moment {
+export interface Moment extends Measures {
   type: EventType;
   at: string;
   /** The person or agent. Absent when Countersign itself acted. */
@@ -22,6 +24,11 @@ export interface Moment {
   /** The proposal's version that the decision made. */
   version?: number;
   proof?: Proof["kind"];
+  /** For how long the packet was on their screen. */
+  readSeconds?: number;
+  /** The approver did not need to be asked. */
+  needless?: true;
+  verdict?: SpotCheck["verdict"];
   severity?: Severity;
   recovery?: Recovery;
   /** The rejected proposal whose block ended this one. */
@@ -81,6 +88,7 @@ export async function timelineOf({ proposal, rulebook }: Snapshot): Promise<Mome
     const { code, status, reported, content, decision: kind, field, evidence } = data as EventData;
     const { ruleId = null, ruleVersion = 0, severity, recovery, blockedBy } = data as EventData;
     const { role, part } = data as EventData;
+    const { readSeconds, needless, verdict, cost, score } = data as Partial<Moment>;
     const rule = rulebook.find(ruleId);
     const seen = bodies.get(content?.decision) as Content["decision"] | undefined;
     const decision = decisions.find(({ contentHash }) => contentHash === content?.decision);
@@ -97,6 +105,7 @@ export async function timelineOf({ proposal, rulebook }: Snapshot): Promise<Mome
       proof: seen?.proof?.kind,
       part: evidence === undefined ? field : `evidence ${evidence + 1}`,
       ...{ code, severity, recovery, blockedBy, role },
+      ...{ readSeconds, needless, verdict, cost, score },
       status: status ?? reported,
       note: seen?.note ?? (bodies.get(content?.remark) as string | undefined),
       reasons: (decision?.reasons ?? []) as Reason[],

@@ -3,8 +3,17 @@ import type { Definition } from "@/lib/gate/action-type";
 import { evaluate } from "@/lib/gate/condition";
 import { testsOf } from "@/lib/gate/match";
 import { offeredScope } from "@/lib/gate/offer";
+import { pinOf, whyUnpinned } from "@/lib/gate/profile";
 import { describeRoute } from "@/lib/gate/route-words";
-import { lapseOf, noStrikes, type Effect, type Finding } from "@/lib/gate/rule";
+import {
+  lapseOf,
+  noStrikes,
+  type Effect,
+  type Finding,
+  type Pin,
+  type Rule,
+} from "@/lib/gate/rule";
+import { describePins } from "@/lib/gate/rule-words";
 import { rulebookOf, type Candidate } from "@/lib/gate/rulebook";
 import { scopeOf, type Scope } from "@/lib/gate/scope";
 import type { Snapshot } from "@/lib/gate/snapshot";
@@ -79,10 +88,14 @@ export async function explain(
     endingOf(viewer, s, type, timeline),
   ]);
   const check = checkerOf(type, scopeOf(content.request));
-  const accounts = candidates.map((candidate) => ({
-    ...accountOf(candidate, check, proposal.createdAt),
-    finding: findings.find(({ ruleId }) => ruleId === candidate.rule.id),
-  }));
+  const accounts = candidates.map((candidate) => {
+    const account = accountOf(candidate, check, proposal.createdAt);
+    return {
+      ...account,
+      checks: [...account.checks, ...pinChecks(candidate.rule, pinOf(content.request))],
+      finding: findings.find(({ ruleId }) => ruleId === candidate.rule.id),
+    };
+  });
 
   const rank = ({ finding }: Account): number =>
     finding ? findings.indexOf(finding) : findings.length;
@@ -147,6 +160,13 @@ function accountOf({ rule, tests }: Candidate, check: Checker, time: Date): Acco
     ...{ name, version, effect, checks: check(tests, rule) },
     lapse: lapse === "disabled" || lapse === "expired" ? lapse : undefined,
   };
+}
+
+function pinChecks(rule: Rule, caller: Pin): Check[] {
+  if (!rule.pin) return [];
+  const text = `the agent is as pinned: ${describePins(rule) ?? ""}`;
+  const passed = whyUnpinned(rule, caller) === undefined;
+  return [{ text, passed, excluded: false, readings: [{ json: JSON.stringify(caller) }] }];
 }
 
 async function endingOf(

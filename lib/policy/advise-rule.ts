@@ -13,6 +13,7 @@ import { runtime } from "@/lib/platform/runtime";
 import { typeForWords } from "@/lib/rules/catalogue";
 import { loadSetting } from "@/lib/rules/plan";
 import { matchFields, ruleInput } from "@/lib/rules/rule-input";
+import { adviseOnPin, withPins, type PinAdvice } from "./pins";
 import { previewCall } from "./preview-call";
 import { checkDraft, type Work } from "./rule-draft";
 
@@ -28,6 +29,7 @@ export interface Advice {
   /** The condition that a limit on money lacks. */
   currency?: Condition;
   expired: boolean;
+  pins: PinAdvice;
 }
 
 const typesInput = z.object({ type: matchFields.type });
@@ -56,11 +58,14 @@ export async function vocabularyOf(
 
 export async function adviseOnRule(viewer: Viewer, work: Work): Promise<Advice> {
   const setting = await loadSetting(runtime().db);
-  const checked = checkDraft(viewer, work, setting);
+  const pins = await adviseOnPin(viewer, work.draft);
+  const draft = await withPins(viewer, work.draft, pins.now);
+  const checked = checkDraft(viewer, { ...work, draft }, setting);
   const { known, ...vocabulary } = await vocabularyOf(viewer, work.draft, setting.types);
-  const rule = ruleInput.safeParse(work.draft).data;
+  const rule = ruleInput.safeParse(draft).data;
   return {
     ...vocabulary,
+    pins,
     mistakes: "mistakes" in checked ? checked.mistakes : [],
     currency:
       rule?.effect === "allow"

@@ -10,6 +10,7 @@ import { findRows, type Row } from "@/lib/proposals/rows";
 import { loadSetting } from "@/lib/rules/plan";
 import { backtest, backtestDays, type Progress } from "./backtest";
 import { emptyTally, type Cases, type Tally } from "./backtest-tally";
+import { withPins } from "./pins";
 import { checkDraft, workInput } from "./rule-draft";
 
 export const backtestInput = workInput.extend({ days: backtestDays });
@@ -41,7 +42,8 @@ export async function* backtestDraft(
   { days, ...work }: z.output<typeof backtestInput>,
 ): AsyncGenerator<BacktestNews> {
   requireRole(viewer, ...editingRoles);
-  const checked = checkDraft(viewer, work, await loadSetting(runtime().db));
+  const draft = await withPins(viewer, work.draft);
+  const checked = checkDraft(viewer, { ...work, draft }, await loadSetting(runtime().db));
   if ("mistakes" in checked) {
     yield checked;
     return;
@@ -50,12 +52,10 @@ export async function* backtestDraft(
   // The oldest proposals would spend a budget that never fills again, and hide all later ones.
   const budget = listOf(all).filter(({ per, each }) => per ?? each);
   const ignoredBudget = budget.length < listOf(all).length;
+  // A pin would hide what people refused before the agent's last change of model or key.
+  const replayed = { ...checked.value, budget, pin: undefined };
   let tally = emptyTally();
-  for await (const { seen, total, ...soFar } of backtest(
-    viewer,
-    { ...checked.value, budget },
-    days,
-  )) {
+  for await (const { seen, total, ...soFar } of backtest(viewer, replayed, days)) {
     tally = soFar;
     yield { progress: { seen, total } };
   }

@@ -14,7 +14,7 @@ import { pinnedDraft, type Loosening } from "./pinned-draft";
 
 /** What the editor starts from. */
 export interface OpenedRule {
-  /** It leaves out `enabled`, so that saving never undoes a disabling. */
+  /** It leaves out `enabled`, so that saving never undoes a disabling. `withPins` fills an empty `pin`. */
   draft: RuleInput;
   /** 0 for a new rule. */
   version: number;
@@ -72,6 +72,7 @@ export async function openRule(viewer: Viewer, source: Source = {}): Promise<Ope
       ...{ name: "", effect: "allow", owner: viewer.email, environment: "production" },
       agent: choices.agents.length === 1 ? choices.agents : undefined,
       budget: { uses: 20, per: "24h" },
+      pin: [],
       reviewEvery: defaultReview,
       expires: usualExpiry,
     };
@@ -82,5 +83,7 @@ export async function openRule(viewer: Viewer, source: Source = {}): Promise<Ope
   if (!mayEdit(viewer, rule.ownerId))
     throw new Fault("forbidden", "Only its owner or an admin can change this rule.");
   const { enabled, ...draft } = inputOf(rule, owners);
+  // It starts pinned if it becomes a rule that allows.
+  if (draft.effect !== "allow") draft.pin = [];
   return { ...fresh, draft, version: rule.version, disabled: enabled === false };
 }

@@ -3,6 +3,7 @@ import { hour, later } from "@/lib/gate/clocks";
 import type { Condition } from "@/lib/gate/condition-words";
 import { offeredScope } from "@/lib/gate/offer";
 import { pinnedTo } from "@/lib/gate/pin";
+import { pinOf } from "@/lib/gate/profile";
 import type { Scope } from "@/lib/gate/scope";
 import type { Snapshot } from "@/lib/gate/snapshot";
 import type { RuleInput } from "@/lib/rules/rule-input";
@@ -31,6 +32,7 @@ export function pinnedDraft(s: Snapshot, type: Definition): Pinned {
     mode: mode === "live" ? undefined : mode,
     agent: s.agent.name,
     ...match,
+    pin: pinOf(s.content.request),
     budget: { uses: 10 },
     expires: later(s.now, hour).toISOString(),
   };

@@ -40,7 +40,8 @@ export interface Policy {
 
 /** The policy in a YAML or JSON file, or a fault that lists its mistakes by line. */
 export function readPolicy(file: PolicyFile): Policy {
-  const document = readDocument(textOf(file), (path) => path[2] === "schema");
+  // Like a schema, a profile tells numbers from text.
+  const document = readDocument(textOf(file), ([, , key]) => key === "schema" || key === "pin");
   const refusal = (mistakes: LocatedMistake[]): Fault => {
     const lines = mistakes
       .toSorted((a, b) => a.line - b.line)

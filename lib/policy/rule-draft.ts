@@ -4,6 +4,7 @@ import type { Rule } from "@/lib/gate/rule";
 import type { Viewer } from "@/lib/people/standing";
 import { planRule, type RulePlan, type Setting } from "@/lib/rules/plan";
 import { ruleInput } from "@/lib/rules/rule-input";
+import { withPins } from "./pins";
 import { saveRule } from "./save-rules";
 
 /** What the editor sends. The draft is checked later, so that each mistake keeps its place. */
@@ -22,7 +23,7 @@ export async function saveRuleDraft(
   viewer: Viewer,
   { draft, basedOn }: Work,
 ): Promise<Checked<Pick<RulePlan, "change"> & Pick<Rule, "name" | "version">>> {
-  const read = check(ruleInput, draft);
+  const read = check(ruleInput, await withPins(viewer, draft));
   const saved = "mistakes" in read ? read : await saveRule(viewer, { ...read.value, basedOn });
   if ("mistakes" in saved) return saved;
   const { change, rule } = saved.value;

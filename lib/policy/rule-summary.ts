@@ -1,11 +1,13 @@
 import Big from "big.js";
 import { mayEdit } from "@/lib/action-types/owners";
 import type { Definition } from "@/lib/gate/action-type";
+import { owns } from "@/lib/gate/authority";
 import type { Spent } from "@/lib/gate/budget";
 import { listOf, reviewDateOf, type Budget, type Rule } from "@/lib/gate/rule";
 import { describeAmount, describeBudget, describeLapse, describeRule } from "@/lib/gate/rule-words";
 import { namesOf } from "@/lib/people/names";
 import { catchUpOverdue } from "@/lib/proposals/catch-up-overdue";
+import { regressionsOf, type Regression } from "@/lib/proposals/regressions";
 import type { Catalogue } from "@/lib/rules/catalogue";
 import type { Health } from "@/lib/rules/health";
 import { usageOf } from "@/lib/rules/usage";
@@ -25,6 +27,7 @@ export interface RuleSummary
   lapse?: string;
   /** Agents for which it allows nothing, because its owner does not own them any more. */
   lostAgents: string[];
+  regression?: Regression & { mayOpenRung: boolean };
   owner?: string;
   uses: number;
   gauges: Gauge[];
@@ -38,19 +41,31 @@ export async function summarise(catalogue: Catalogue, shown: Health[]): Promise<
   const rules = shown.map(({ rule }) => rule);
   // A grant that ran out unused returns its share once that is recorded.
   await catchUpOverdue(20);
-  const [usage, names] = await Promise.all([
+  const person = catalogue.viewer.kind === "person" ? catalogue.viewer : undefined;
+  const [usage, names, regressions] = await Promise.all([
     usageOf(rules),
     namesOf(rules.map(({ ownerId }) => ownerId)),
+    regressionsOf(person, rules),
   ]);
+  const seesLadderOf = (name?: string): boolean =>
+    catalogue.agents.some(
+      (agent) =>
+        agent.name === name && person && (owns(person, agent) || person.roles.includes("auditor")),
+    );
   return shown.map(({ rule, strikes, state, lostAgents, group }) => {
     const { name, effect, version, expires } = rule;
     const { uses = 0, spent = [] } = usage.get(rule.id) ?? {};
     const type = catalogue.typeOf(rule);
     const isInForce = state === "live" || state === "due";
+    const regression = group === "retired" ? undefined : regressions.get(rule.id);
     return {
       ...{ name, effect, version, state, lostAgents, group, uses },
       sentence: describeRule(rule, type),
       lapse: isInForce ? undefined : describeLapse(state, rule, strikes),
+      regression: regression && {
+        ...regression,
+        mayOpenRung: regression.earned && seesLadderOf(regression.proposal?.agent),
+      },
       owner: names.get(rule.ownerId ?? ""),
       gauges: listOf(rule.budget).flatMap((budget, index) =>
         gaugesOf(budget, budget.each ? undefined : spent[index], rule, type),

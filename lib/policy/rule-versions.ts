@@ -1,6 +1,6 @@
 import { diffArrays } from "diff";
 import { defaultReview, type Rule, type RuleDefinition } from "@/lib/gate/rule";
-import { describeDuration, describeRule, describeStop } from "@/lib/gate/rule-words";
+import { describeDuration, describePins, describeRule, describeStop } from "@/lib/gate/rule-words";
 import { namesOf } from "@/lib/people/names";
 import { runtime } from "@/lib/platform/runtime";
 import type { Catalogue } from "@/lib/rules/catalogue";
@@ -53,6 +53,7 @@ function partsOf(rule: RuleDefinition, owner: string, { typeOf }: Catalogue): Pa
   return {
     State: rule.enabled === false ? "disabled" : "enabled",
     Rule: describeRule(rule, typeOf(rule)),
+    "Pinned to": describePins(rule),
     Reason: rule.reason,
     Owner: owner,
     "Review every": allows ? describeDuration(rule.reviewEvery ?? defaultReview) : undefined,

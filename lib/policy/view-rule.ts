@@ -1,10 +1,17 @@
-import { defaultReview, stopConditionOf, type Rule, type Strikes } from "@/lib/gate/rule";
-import { describeDuration, describeStop } from "@/lib/gate/rule-words";
+import { defaultReview, listOf, stopConditionOf, type Rule, type Strikes } from "@/lib/gate/rule";
+import {
+  describeDuration,
+  describePin,
+  describeSpotChecks,
+  describeStop,
+} from "@/lib/gate/rule-words";
 import type { Viewer } from "@/lib/people/standing";
 import type { Prisma } from "@/lib/platform/generated/client";
 import { findRows, type Row } from "@/lib/proposals/rows";
+import { countSpotChecks, type SpotCheckCounts } from "@/lib/proposals/spot-checks";
 import { catalogueFor } from "@/lib/rules/catalogue";
 import { healthOf } from "@/lib/rules/health";
+import { keyHintsFor } from "./pins";
 import { summarise, type RuleSummary } from "./rule-summary";
 import { versionsOf, type RuleVersion } from "./rule-versions";
 
@@ -19,6 +26,8 @@ export interface RuleView extends RuleSummary {
     stopsAfter: string;
     counts: { kind: keyof Strikes; count: number; most: number }[];
   };
+  pins: string[];
+  spotChecks?: SpotCheckCounts & { terms: string };
   /** Newest first, and only those that the viewer may read. */
   latestUses: Row[];
   versions: RuleVersion[];
@@ -31,12 +40,18 @@ export async function viewRule(viewer: Viewer, name: string): Promise<RuleView |
   if (!health) return undefined;
   const { rule, strikes } = health;
   const [summary] = await summarise(catalogue, [health]);
-  const [latestUses, versions] = await Promise.all([
+  const [latestUses, versions, hints, checked] = await Promise.all([
     summary?.uses ? latestUsesOf(viewer, rule) : [],
     versionsOf(rule, catalogue),
+    rule.pin && keyHintsFor(viewer),
+    rule.effect === "allow" ? countSpotChecks(rule.id) : undefined,
   ]);
   const upkeep = rule.effect === "allow" ? upkeepOf(rule, strikes) : undefined;
-  return summary && { ...summary, reason: rule.reason, upkeep, latestUses, versions };
+  const pins = listOf(rule.pin).map((pin) => describePin(pin, hints));
+  const spotChecks = checked && { ...checked, terms: describeSpotChecks(rule) };
+  return (
+    summary && { ...summary, reason: rule.reason, upkeep, pins, spotChecks, latestUses, versions }
+  );
 }
 
 function upkeepOf(rule: Rule, strikes: Strikes): RuleView["upkeep"] {

@@ -76,7 +76,7 @@ export const rejectManyInput = answer.pick({ note: true, reasons: true }).extend
     .max(1000),
 });
 
-/** Rejects exactly the proposals that were on screen, each as a decision of its own. */
+/** Rejects exactly the proposals that were on screen, each as a decision of its own, with no packet read. */
 export async function rejectMany(
   actor: PersonActor,
   { proposals, ...why }: z.output<typeof rejectManyInput>,
@@ -85,7 +85,7 @@ export async function rejectMany(
   for (const seen of proposals) {
     try {
       // A wider block would also end proposals that the reviewer has not been shown.
-      await decide(actor, { ...seen, ...why, kind: "reject", block: "exact" });
+      await decide(actor, { ...seen, ...why, kind: "reject", block: "exact", readSeconds: 0 });
       rejected++;
     } catch (error) {
       if (!isFault(error)) throw error;

@@ -6,6 +6,7 @@ import { runtime } from "@/lib/platform/runtime";
 import { catchUpOverdue } from "./catch-up-overdue";
 import { findRows, ofOwnAgents, routedTo, type Row } from "./rows";
 import { outdatedVersions } from "./sentences";
+import { awaitsSpotCheck } from "./spot-checks";
 
 type Where = Prisma.ProposalWhereInput;
 
@@ -29,7 +30,7 @@ const typed = z
 
 /** It comes from the address bar, so whatever is wrong in it falls back to the default. */
 export const inboxFilter = z.object({
-  view: z.enum(["waiting", "granted", "reconcile", "decided"]).catch("waiting"),
+  view: z.enum(["waiting", "granted", "reconcile", "decided", "spot-checks"]).catch("waiting"),
   limit: z.coerce.number().int().min(1).max(largestPage).catch(pageSize),
   ...{ q: typed, agent: typed, environment: typed, type: typed },
 });
@@ -71,6 +72,7 @@ function views(person: Standing): Record<View, Where> {
       ],
       status: { not: "pending" },
     },
+    "spot-checks": { ...mine, ...awaitsSpotCheck },
   };
 }
 
@@ -112,15 +114,17 @@ export async function loadInbox(person: Standing, filter: InboxFilter): Promise<
   await catchUpOverdue(20);
   const { proposal } = runtime().db;
   const where = views(person);
-  const [list, waiting, granted, reconcile, [newest], choices] = await Promise.all([
+  const [list, waiting, granted, reconcile, spotChecks, [newest], choices] = await Promise.all([
     listOf(person, { AND: [where[filter.view], await matching(filter)] }, filter),
     proposal.count({ where: where.waiting }),
     proposal.count({ where: where.granted }),
     proposal.count({ where: where.reconcile }),
+    proposal.count({ where: where["spot-checks"] }),
     findRows(person, { where: where.waiting, orderBy: { createdAt: "desc" }, take: 1 }),
     choicesIn(where[filter.view], filter.view),
   ]);
-  return { view: filter.view, ...list, counts: { waiting, granted, reconcile }, choices, newest };
+  const counts = { waiting, granted, reconcile, "spot-checks": spotChecks };
+  return { view: filter.view, ...list, counts, choices, newest };
 }
 
 async function listOf(

@@ -4,7 +4,7 @@ import { day, later } from "@/lib/gate/clocks";
 import { defaultSpotCheck } from "@/lib/gate/rule";
 import * as gate from "@/lib/gate/spot-check";
 import { databaseTime, system, type PersonActor } from "@/lib/platform/audit";
-import type { Prisma } from "@/lib/platform/generated/client";
+import type { Prisma, SpotCheck } from "@/lib/platform/generated/client";
 import { runtime } from "@/lib/platform/runtime";
 import { currentRulebook } from "@/lib/rules/rulebook";
 import { changeAsPerson, changeProposal } from "./change";
@@ -34,7 +34,7 @@ async function drawFor(ruleId: string, every: number, reads: string[], now: Date
   if (drawnAt && later(drawnAt, restSeconds) > now) return;
   if ((await proposal.count({ where: { ruleId, ...awaitsSpotCheck } })) >= mostQueued) return;
   const where = {
-    ...{ ruleId, mode: "live", type: { notIn: reads }, endedAt: { not: null } },
+    ...{ ruleId, mode: "live", type: { notIn: reads }, endedAt: { not: null }, ...isKept },
     redeemedAt: { gt: drawnAt, gte: later(now, -oldestSeconds) },
   } satisfies Prisma.ProposalWhereInput;
   const uses = await proposal.count({ where });
@@ -59,11 +59,25 @@ export async function drawSpotChecks(): Promise<void> {
   }
 }
 
+export type SpotCheckCounts = Record<SpotCheck, number>;
+
+/** Over all of a rule's versions. */
+export async function countSpotChecks(ruleId: string): Promise<SpotCheckCounts> {
+  const count = (where: Prisma.ProposalWhereInput): Promise<number> =>
+    runtime().db.proposal.count({ where: { ruleId, ...where } });
+  const [queued, fine, wrong] = await Promise.all([
+    count(awaitsSpotCheck),
+    count({ spotCheck: "fine" }),
+    count({ spotCheck: "wrong" }),
+  ]);
+  return { queued, fine, wrong };
+}
+
 export const spotCheckInput = z.object({
   id: z.string(),
   verdict: z.enum(["fine", "wrong"]),
   note: note.transform((text) => text || undefined).optional(),
-  readSeconds: z.number().min(0).max(day),
+  readSeconds: z.number().min(0),
 });
 
 export async function answerSpotCheck(

@@ -19,9 +19,21 @@ export function answersForRule(person: Standing, { keepers }: Rule): boolean {
     : person.roles.includes("admin");
 }
 
-export function whyAiling({ rule, state, strikes, lostAgents }: Health): string {
-  if (state === "live") return `its owner does not own ${lostAgents.join(", ")}`;
-  return state === "due" ? "its review is due" : describeLapse(state, rule, strikes);
+export const regressionWords = {
+  profile: "the agent's profile or key has changed since the rule was pinned to it",
+  incident: "it has stopped after a severe incident",
+};
+
+export function whyAiling({ rule, state, strikes, lostAgents, regression }: Health): string {
+  if (state === "stopped" && regression === "incident") return regressionWords.incident;
+  if (state !== "live" && state !== "due") return describeLapse(state, rule, strikes);
+  return [
+    regression && regressionWords[regression],
+    state === "due" && "its review is due",
+    lostAgents.length > 0 && `its owner does not own ${lostAgents.join(", ")}`,
+  ]
+    .filter(Boolean)
+    .join(", and ");
 }
 
 /** Every page asks this, so it reads little. */

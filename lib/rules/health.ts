@@ -11,13 +11,16 @@ import {
   type Strikes,
 } from "@/lib/gate/rule";
 import { databaseTime } from "@/lib/platform/audit";
+import type { Rule as Head } from "@/lib/platform/generated/client";
 import { runtime } from "@/lib/platform/runtime";
 import { reaches } from "./catalogue";
+
+type Regressed = Partial<Pick<Head, "regression" | "regressedBy">>;
 
 /** A rule that is `due` still allows, but not for long unless it is reviewed. */
 export type State = Lapse | "due" | "live";
 
-export interface Health {
+export interface Health extends Regressed {
   rule: Rule;
   strikes: Strikes;
   state: State;
@@ -52,7 +55,9 @@ export function lostAgentsOf(rule: Rule, agents: Owned[]): string[] {
     .map(({ name }) => name);
 }
 
-function healthAt(now: Date, rule: Rule, strikes: Strikes, agents: Owned[]): Health {
+function healthAt(now: Date, rule: Rule, head: Strikes & Regressed, agents: Owned[]): Health {
+  const { regression, regressedBy, ...strikes } = head;
+  const regressed: Regressed = rule.pin && regression ? { regression, regressedBy } : {};
   const lapse = lapseOf(rule, strikes, now);
   const state = lapse ?? (isDue(rule, now) ? "due" : "live");
   const lostAgents = lapse ? [] : lostAgentsOf(rule, agents);
@@ -60,9 +65,9 @@ function healthAt(now: Date, rule: Rule, strikes: Strikes, agents: Owned[]): Hea
   const term = (expiryOf(rule) - rule.reviewedAt.getTime()) / 1000;
   const newsSeconds = Math.max(0, Math.min(justExpiredSeconds, term));
   const isRetired = state === "disabled" || expiryOf(rule) < later(now, -newsSeconds).getTime();
-  const isWell = state === "live" && lostAgents.length === 0;
+  const isWell = state === "live" && lostAgents.length === 0 && !regressed.regression;
   const group = isRetired ? "retired" : isWell ? "inForce" : "attention";
-  return { rule, strikes, state, lostAgents, group };
+  return { rule, strikes, state, lostAgents, group, ...regressed };
 }
 
 /** How each of these rules stands by the database's clock, the most pressing first. */
@@ -72,8 +77,22 @@ export async function healthOf(rules: Rule[]): Promise<Health[]> {
   const [now, struck, rows] = await Promise.all([
     databaseTime(),
     runtime().db.rule.findMany({
-      where: { OR: [{ failures: some }, { unknown: some }, { incidents: some }] },
-      select: { id: true, failures: true, unknown: true, incidents: true },
+      where: {
+        OR: [
+          { failures: some },
+          { unknown: some },
+          { incidents: some },
+          { regression: { not: null } },
+        ],
+      },
+      select: {
+        id: true,
+        failures: true,
+        unknown: true,
+        incidents: true,
+        regression: true,
+        regressedBy: true,
+      },
     }),
     runtime().db.agent.findMany({
       select: { name: true, ownerPersonId: true, ownerTeamId: true },
@@ -81,8 +100,8 @@ export async function healthOf(rules: Rule[]): Promise<Health[]> {
     }),
   ]);
   const agents = rows.map((row) => ({ ...row, owner: row.ownerPersonId ?? row.ownerTeamId ?? "" }));
-  const strikes = new Map(struck.map(({ id, ...counts }) => [id, counts]));
+  const heads = new Map(struck.map(({ id, ...head }) => [id, head]));
   return rules
-    .map((rule) => healthAt(now, rule, strikes.get(rule.id) ?? noStrikes, agents))
+    .map((rule) => healthAt(now, rule, heads.get(rule.id) ?? noStrikes, agents))
     .sort((a, b) => urgency.indexOf(a.state) - urgency.indexOf(b.state));
 }

@@ -75,8 +75,14 @@ const budget = z
 
 const pin = z.strictObject({
   profile: z.custom<JsonObject>(isObject, "Give the profile as the agent sends it").optional(),
-  key: z.uuid("Give the id of one of the agent's keys, or leave it out for any").optional(),
+  key: z
+    .uuid("Give the id of one of the agent's keys, or leave it out for any")
+    .toLowerCase()
+    .optional(),
 });
+
+export const mostPins = 100;
+export const pinsInput = oneOrMore(pin, mostPins);
 
 const spotAdvice = "Give a whole number: 20 checks one use in 20, and 0 checks none";
 const timesAdvice = "Give a number from 1 to 1,000";
@@ -149,7 +155,7 @@ export const ruleInput = z
         ),
       })
       .optional(),
-    pin: oneOrMore(pin).optional(),
+    pin: pinsInput.optional(),
     spotCheckEvery: z
       .preprocess(asNumber, z.int(spotAdvice).min(0, spotAdvice).max(1_000_000, spotAdvice))
       .optional(),

@@ -18,6 +18,7 @@ import {
   reportIncident,
   reportRecovery,
 } from "@/lib/proposals/incidents";
+import { answerSpotCheck, spotCheckInput } from "@/lib/proposals/spot-checks";
 import { decideWithProof, steppedInput } from "@/lib/proposals/step-up";
 
 // An agent's owner may revoke. Who may give which decision is for the gate to say.
@@ -55,4 +56,9 @@ export const reportIncidentAction = action(
 export const reportRecoveryAction = action(
   { role: ["reviewer", "owner"], input: recoveryInput },
   reportRecovery,
+);
+
+export const answerSpotCheckAction = action(
+  { role: ["reviewer", "owner"], input: spotCheckInput },
+  answerSpotCheck,
 );

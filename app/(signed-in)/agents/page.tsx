@@ -9,6 +9,7 @@ import { listAgents } from "@/lib/agents/manage-agents";
 import { namesOf } from "@/lib/people/names";
 import { runtime } from "@/lib/platform/runtime";
 import { openOffers } from "@/lib/policy/answer-preset";
+import { rulesPinnedTo } from "@/lib/rules/pinned-keys";
 
 export const metadata: Metadata = { title: "Agents" };
 
@@ -24,13 +25,16 @@ export default async function AgentsPage(): Promise<ReactNode> {
   const heirs = agents.some(({ may }) => may.handOver)
     ? everyone.filter(({ active }) => active).map(({ name }) => name)
     : [];
+  const pinned = await rulesPinnedTo(
+    agents.flatMap(({ keys, may }) => (may.manageKeys ? keys : [])),
+  );
   return (
     <Page
       title="Agents"
       lead="Each agent has keys to call with, and an owner who answers for it. No key can approve anything."
     >
       <PresetOffers offers={offers} />
-      <Agents agents={agents} owners={owners} heirs={heirs} url={runtime().config.url} />
+      <Agents {...{ agents, owners, heirs, pinned }} url={runtime().config.url} />
     </Page>
   );
 }

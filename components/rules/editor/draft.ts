@@ -1,5 +1,6 @@
 import type { Condition } from "@/lib/gate/condition-words";
-import { listOf, type Match, type OneOrMore } from "@/lib/gate/rule";
+import { listOf, type Match, type OneOrMore, type Pin } from "@/lib/gate/rule";
+import type { PinAdvice } from "@/lib/policy/pins";
 import type { RuleInput } from "@/lib/rules/rule-input";
 import { within, type Editing } from "../../ui/mistakes";
 
@@ -44,9 +45,23 @@ export function suggestedName({ effect, agent, type }: RuleInput): string {
 export function ruleOf(draft: RuleInput): RuleInput {
   const named = { ...draft, name: draft.name || suggestedName(draft) };
   if (draft.effect === "allow") return named;
-  const { mode, onlyParams, budget, reviewEvery, stopAfter, unusual, ...rest } = named;
+  const {
+    mode,
+    onlyParams,
+    budget,
+    reviewEvery,
+    stopAfter,
+    pin,
+    spotCheckEvery,
+    unusual,
+    ...rest
+  } = named;
   return draft.effect === "ask" ? { ...rest, unusual } : rest;
 }
+
+/** What saving would pin it to. An empty list follows the agents and types as they are edited. */
+export const pinsOf = (pin: RuleInput["pin"], { now }: PinAdvice): Pin[] =>
+  pin && listOf(pin).length === 0 ? now : listOf(pin);
 
 /** For reading back: what has yet to be filled in is a gap, or left out. */
 export function matchWithGaps<Draft extends Match>(draft: Draft): Draft {
@@ -59,9 +74,10 @@ export function matchWithGaps<Draft extends Match>(draft: Draft): Draft {
 }
 
 export function withGaps(rule: RuleInput): RuleInput {
-  const { budget, unusual } = rule;
+  const { budget, unusual, spotCheckEvery } = rule;
   return {
     ...matchWithGaps(rule),
+    spotCheckEvery: Number.isInteger(spotCheckEvery) ? spotCheckEvery : undefined,
     budget: listOf(budget).filter(({ uses, limit }) => uses ?? limit !== undefined),
     unusual: unusual?.field && unusual.times ? unusual : undefined,
   };

@@ -17,7 +17,7 @@ import { counted } from "../../ui/words";
 import { BackLink } from "../back-link";
 import { BacktestPane } from "../backtest/backtest-pane";
 import { ruleUrl } from "../rule-url";
-import { ruleOf, withGaps } from "./draft";
+import { pinsOf, ruleOf, withGaps } from "./draft";
 import { ReadBack } from "./read-back";
 import { RuleForm } from "./rule-form";
 import { useAdvice } from "./use-advice";
@@ -48,7 +48,8 @@ function Workbench({
   const advice = useAdvice(adviseOnRuleAction, work, first);
   const { backtest, halt, busy, isTesting, problem, test, save, confirm } = useSaving(work, keep);
   const isChanged = JSON.stringify(draft) !== JSON.stringify(opened.draft);
-  const sentence = describeRule(withGaps(work.draft), advice.type);
+  const rule = { ...work.draft, pin: pinsOf(work.draft.pin, advice.pins) };
+  const sentence = describeRule(withGaps(rule), advice.type);
   const refusals = halt && "mistakes" in halt ? halt.mistakes : undefined;
   // A field that is still empty is no mistake until the draft is sent.
   const isFilled = ({ path }: Mistake): boolean => (valueAt(draft, path) ?? "") !== "";
@@ -93,7 +94,7 @@ function Workbench({
           </fieldset>
         </div>
         <div className="relative grid min-w-0 grid-cols-1 content-start gap-6 border-t bg-page p-4 xl:overflow-y-auto xl:border-t-0 xl:border-l xl:p-6">
-          <ReadBack sentence={sentence} rule={work.draft} advice={advice} />
+          <ReadBack {...{ sentence, rule, advice }} before={opened.draft} />
           <BacktestPane
             backtest={backtest}
             onRun={sending(test)}

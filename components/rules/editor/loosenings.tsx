@@ -14,7 +14,8 @@ export function Loosenings({
   loosenings,
   value: when,
   onChange,
-}: Editing<Condition[]> & NonNullable<OpenedRule["pinned"]>): ReactNode {
+  children,
+}: Editing<Condition[]> & NonNullable<OpenedRule["pinned"]> & { children: ReactNode }): ReactNode {
   const [shown, more] = useFolded(loosenings, "field", 8);
   return (
     <Notice tone="accent">
@@ -25,29 +26,26 @@ export function Loosenings({
         </Link>
         , for an hour. Nothing is allowed until you save it.
       </p>
-      {loosenings.length > 0 && (
-        <div className="mt-2 text-ink">
-          <Choices legend="Loosen it">
-            {shown.map(({ words, conditions }, index) => {
-              const rest = when.filter((one) =>
-                conditions.every(({ field }) => field !== one.field),
-              );
-              return (
-                <Choice
-                  key={index}
-                  checked={rest.length === when.length}
-                  onChange={({ target }) =>
-                    onChange(target.checked ? rest : [...conditions, ...when])
-                  }
-                >
-                  <Text>{words}</Text>
-                </Choice>
-              );
-            })}
-            {more}
-          </Choices>
-        </div>
-      )}
+      <div className="mt-2 text-ink">
+        <Choices legend="Loosen it">
+          {shown.map(({ words, conditions }, index) => {
+            const rest = when.filter((one) => conditions.every(({ field }) => field !== one.field));
+            return (
+              <Choice
+                key={index}
+                checked={rest.length === when.length}
+                onChange={({ target }) =>
+                  onChange(target.checked ? rest : [...conditions, ...when])
+                }
+              >
+                <Text>{words}</Text>
+              </Choice>
+            );
+          })}
+          {more}
+          {children}
+        </Choices>
+      </div>
     </Notice>
   );
 }

@@ -1,12 +1,12 @@
 import type { ReactNode } from "react";
-import { defaultReview } from "@/lib/gate/rule";
+import { defaultReview, defaultSpotCheck } from "@/lib/gate/rule";
 import { describeDuration, describeStop } from "@/lib/gate/rule-words";
 import type { Advice } from "@/lib/policy/advise-rule";
 import type { OpenedRule } from "@/lib/policy/open-rule";
 import type { RuleInput } from "@/lib/rules/rule-input";
 import { actionPaths, KnownPaths } from "../../conditions/path-input";
 import { Disclosure } from "../../ui/disclosure";
-import { Input, Select, TextArea } from "../../ui/field";
+import { Choice, Input, Select, TextArea } from "../../ui/field";
 import { noted, type Editing } from "../../ui/mistakes";
 import { Part } from "../../ui/part";
 import { BudgetList } from "./budget-list";
@@ -16,6 +16,8 @@ import { ExpiryInput } from "./expiry-input";
 import { OnlyParamsInput, UnusualInput, UpkeepInputs } from "./limit-inputs";
 import { Loosenings } from "./loosenings";
 import { ConditionInputs, ReachInputs } from "./match-inputs";
+import { NumberInput } from "./number-input";
+import { PinInput } from "./pin-input";
 
 type Props = Editing<RuleInput> & { opened: OpenedRule };
 
@@ -29,9 +31,19 @@ const reasonHints = {
 export function RuleForm({ opened, advice, ...draft }: Props & { advice: Advice }): ReactNode {
   const { effect } = draft.value;
   const { pinned, choices, usualExpiry } = opened;
+  const pin = keyOf(draft, "pin");
   return (
     <KnownPaths value={[...advice.paths, ...actionPaths]}>
-      {pinned && <Loosenings {...pinned} {...asList(keyOf(draft, "when"))} />}
+      {pinned && (
+        <Loosenings {...pinned} {...asList(keyOf(draft, "when"))}>
+          <Choice
+            checked={pin.value === undefined}
+            onChange={({ target }) => pin.onChange(target.checked ? undefined : opened.draft.pin)}
+          >
+            Any profile and key, not only this call’s
+          </Choice>
+        </Loosenings>
+      )}
       <Part title="What it does">
         <EffectInput {...draft} expiry={opened.draft.expires ?? usualExpiry} />
         <ReachInputs {...matchOf(draft)} choices={choices} />
@@ -48,6 +60,7 @@ export function RuleForm({ opened, advice, ...draft }: Props & { advice: Advice 
           <BudgetList {...asList(keyOf(draft, "budget"))} />
           <UnusualInput {...keyOf(draft, "unusual")} />
           <OnlyParamsInput {...keyOf(draft, "onlyParams")} known={advice.paths} />
+          <PinInput {...pin} first={opened.draft.pin} advice={advice.pins} />
         </Part>
       )}
       <Part title="Terms">
@@ -97,6 +110,14 @@ function TermInputs({ opened, ...draft }: Props): ReactNode {
         onChange={({ target }) => reason.onChange(target.value || undefined)}
         {...noted(reason.mistakes, `Optional. ${reasonHints[effect]}`)}
       />
+      {effect === "allow" && (
+        <NumberInput
+          label="Spot-check one use in"
+          placeholder={String(defaultSpotCheck)}
+          hint="A person looks at these afterwards, in the inbox. 0 checks none."
+          {...keyOf(draft, "spotCheckEvery")}
+        />
+      )}
       {effect === "allow" && (
         <Disclosure
           summary={`Reviewed every ${describeDuration(reviewEvery).replace(/^1 /, "")}. Stops after ${describeStop(draft.value)}.`}

@@ -723,6 +723,7 @@ END $$;
 CREATE TRIGGER keeps_news AFTER INSERT ON "events" FOR EACH ROW
   WHEN (NEW."type" <> 'proposal.executing' AND NEW."type" ~ '^(proposal|approval|passkey)\.'
     OR NEW."type" IN ('execution.reconciled', 'execution.contradicted', 'incident.reported')
+    OR NEW."type" = 'spot_check.answered' AND NEW."data" ->> 'verdict' = 'wrong'
     OR NEW."actorKind" = 'operator')
   EXECUTE FUNCTION keep_news();
 
