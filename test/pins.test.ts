@@ -168,7 +168,7 @@ describe("a regression", () => {
     const asked = await agent.propose(call(second));
     await reviewer.approve(asked);
     await reviewer.approve(await agent.propose(call(second)));
-    for (const _ of [1, 2]) await remind().then(() => after(120));
+    for (let round = 0; round < 2; round++) await remind().then(() => after(120));
 
     const change = expect.stringContaining('model "model-1" → "model-2"');
     expect(await alertsFor(reviewer)).toMatchObject({ count: 1, first: { why: change } });
