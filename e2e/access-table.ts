@@ -168,7 +168,7 @@ export const table: Row[] = [
   row("reviewRuleAction", ownerOrAdmin, theRule),
 
   // The ladder
-  row("GET /insights/ladder", ["owner", "auditor"]).listing("the-agent"),
+  row("GET /insights/ladder", ["owner", "auditor"]).listing("rung?agent=the-agent"),
   row("GET /insights/ladder/rung", ["owner", "auditor"], (w) => ({ query: theRung(w) })).showing("Present profile"),
   row("setThresholdsAction", owner, (w) => ({ ...theRung(w), thresholds: {} })),
   row("recordRollbackAction", owner, (w) => ({ ...theRung(w), note: "Undid it" })),
