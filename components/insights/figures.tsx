@@ -18,8 +18,8 @@ const ofWork: Series<WorkFigures>[] = [
   ...lesser,
 ];
 const ofReviewer: Series<Reviewer>[] = [
-  { name: "Approved", fill: "bg-good", of: (row) => row.accepted - row.hasty },
-  { name: `Approved in under ${hastySeconds} s`, fill: "bg-edge", of: (row) => row.hasty },
+  { name: `Approved after ${hastySeconds} s`, fill: "bg-good", of: (row) => row.accepted - row.hasty },
+  { name: "Approved sooner", fill: "bg-edge", of: (row) => row.hasty },
   ...lesser,
 ];
 const ofExpiry: Series<WorkFigures>[] = [

@@ -47,7 +47,7 @@ export function OverTime({ insights }: { insights: Insights }): ReactNode {
             <div
               key={row.start}
               title={`${row.label}: ${counted(row.total, "proposal")}, ${byRules(row)} by rules`}
-              className="flex flex-col-reverse"
+              className="flex flex-col-reverse gap-px"
               style={{ height: `${(100 * row.total) / tallest}%`, width: `${75 / rows.length}%` }}
             >
               <Parts row={row} series={series} />

@@ -1,7 +1,7 @@
-import { day } from "@/lib/gate/clocks";
+import { day, hour, minute } from "@/lib/gate/clocks";
 import { reasons } from "@/lib/gate/content";
 import type { Band } from "@/lib/insights/read-sums";
-import { counted, spanOf } from "../ui/words";
+import { counted } from "../ui/words";
 
 export const figure = (count: number): string => count.toLocaleString("en");
 
@@ -13,15 +13,13 @@ export function share(part: number, whole: number): string {
   return percent === 100 && part < whole ? ">99%" : `${percent}%`;
 }
 
-const duration = (seconds: number): string =>
-  seconds % day === 0 ? counted(seconds / day, "day") : spanOf(seconds);
+const units = Object.entries({ day, hour, minute, second: 1 });
 
+/** In the largest unit that fits its start, as in "30 to 60 seconds". */
 export function bandWords({ over, upTo }: Band): string {
-  if (over === 0) return `up to ${duration(upTo)}`;
-  if (upTo === Infinity) return `over ${duration(over)}`;
-  const [from, to] = [duration(over), duration(upTo)];
-  const [count = "", unit = ""] = from.split(" ");
-  return `${to.includes(unit) ? count : from} to ${to}`;
+  const [unit = "second", size = 1] = units.find(([, seconds]) => seconds <= over) ?? [];
+  if (upTo === Infinity) return `over ${counted(over / size, unit)}`;
+  return `${over === 0 ? "up" : over / size} to ${counted(upTo / size, unit)}`;
 }
 
 export const reasonWords = (code: string): string =>

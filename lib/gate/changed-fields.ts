@@ -17,9 +17,10 @@ export function changedFields(type: Definition, before: JsonObject, after: JsonO
   const described = Object.keys(type.fields ?? {}).filter((path) =>
     differ(valueAt({ params: before }, path), valueAt({ params: after }, path)),
   );
+  const hasPart = (path: string): boolean => described.some((one) => one.startsWith(`${path}.`));
   const others = Object.keys(before)
     .filter((key) => differ(child(before, key), child(after, key)))
-    .filter((key) => !described.some((path) => `${path}.`.startsWith(`params.${key}.`)))
+    .filter((key) => !described.includes(`params.${key}`) && !hasPart(`params.${key}`))
     .map((key) => (plainName.test(key) ? `params.${key}` : "params"));
-  return [...new Set([...described, ...others])].slice(0, mostFields);
+  return [...new Set([...described.filter((path) => !hasPart(path)), ...others])].slice(0, mostFields);
 }
