@@ -34,7 +34,10 @@ export async function measureInsights(): Promise<void> {
   if (!busiest) throw new Error("The last 30 days are empty. Seed a new folder.");
   const rung = { agent: busiest.agent, type: busiest.type, environment: busiest.environment };
   // A rung with a suggestion has the most to work out.
-  await setThresholds(owner, { ...rung, thresholds: thresholdsInput.parse({ cleanPercent: 10 }) });
+  await setThresholds(owner, {
+    ...rung,
+    thresholds: thresholdsInput.parse({ cleanPercent: 10, mostCost: 1 }),
+  });
   await recordRollback(owner, { ...rung, note: "For the benchmark." });
 
   for (const [reader, viewer] of Object.entries({ auditor, owner })) {

@@ -145,7 +145,10 @@ test("an event names a changed field, but no key that looks like content", async
   agent,
   reviewer,
 }) => {
-  await describeType({ type: "billing.refund", fields: { "params.to": { name: "Address" }, "params.to.city": { name: "City" } } });
+  await describeType({
+    type: "billing.refund",
+    fields: { "params.to": { name: "Address" }, "params.to.city": { name: "City" } },
+  });
   const nested = {
     to: { city: "Oslo" },
     notes: { "ann@example.com": "Hi" },

@@ -3,8 +3,9 @@ import { hastySeconds } from "@/lib/gate/clocks";
 import { refused, thresholds, type Finding } from "@/lib/insights/findings";
 import type { Insights, WorkFigures } from "@/lib/insights/open-insights";
 import { editorUrl } from "../action-types/editor-url";
+import { rungUrl } from "../ladder/ladder-url";
 import { counted, spanOf } from "../ui/words";
-import { historyOf, rungUrl, workFilter } from "./links";
+import { historyOf, workFilter } from "./links";
 import { bandWords, figure, reasonWords, share } from "./words";
 
 export interface Step {

@@ -18,7 +18,11 @@ const ofWork: Series<WorkFigures>[] = [
   ...lesser,
 ];
 const ofReviewer: Series<Reviewer>[] = [
-  { name: `Approved after ${hastySeconds} s`, fill: "bg-good", of: (row) => row.accepted - row.hasty },
+  {
+    name: `Approved after ${hastySeconds} s`,
+    fill: "bg-good",
+    of: (row) => row.accepted - row.hasty,
+  },
   { name: "Approved sooner", fill: "bg-edge", of: (row) => row.hasty },
   ...lesser,
 ];

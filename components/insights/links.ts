@@ -10,6 +10,3 @@ export const historyOf = ({ from, agent }: Insights, filter: Filter = {}): strin
 export const workFilter = ({ agentId, type, environment }: WorkFigures): Filter => ({
   ...{ agent: agentId, type, environment },
 });
-
-export const rungUrl = ({ agent, type, environment }: WorkFigures): string =>
-  `/insights/ladder/rung?${new URLSearchParams({ agent, type, environment }).toString()}`;

@@ -22,5 +22,8 @@ export function changedFields(type: Definition, before: JsonObject, after: JsonO
     .filter((key) => differ(child(before, key), child(after, key)))
     .filter((key) => !described.includes(`params.${key}`) && !hasPart(`params.${key}`))
     .map((key) => (plainName.test(key) ? `params.${key}` : "params"));
-  return [...new Set([...described.filter((path) => !hasPart(path)), ...others])].slice(0, mostFields);
+  return [...new Set([...described.filter((path) => !hasPart(path)), ...others])].slice(
+    0,
+    mostFields,
+  );
 }

@@ -24,13 +24,15 @@ const work = `"agentId", type, environment`;
 
 const talliesQuery = `
   WITH seen AS MATERIALIZED (
-    SELECT start, ${work}, term, count FROM tallies
+    SELECT CASE WHEN term LIKE 'handled:%' THEN start END AS start, ${work}, term, sum(count) AS count
+    FROM tallies
     WHERE span = $1 AND start >= $2 AND count > 0 AND ($3::uuid IS NULL OR "agentId" = $3)
-      AND ($4::uuid[] IS NULL OR "agentId" = ANY ($4) OR audience && $4))
+      AND ($4::uuid[] IS NULL OR "agentId" = ANY ($4) OR audience && $4)
+    GROUP BY 1, 2, 3, 4, 5)
   SELECT (SELECT COALESCE(json_object_agg(term, n), '{}') FROM ${sumsBy("term", "true")}) AS "all",
     (SELECT COALESCE(json_object_agg(start, sums), '{}') FROM (
       SELECT start, json_object_agg(term, n) AS sums
-      FROM ${sumsBy("start, term", "term LIKE 'handled:%'")} GROUP BY start) s) AS "byStart",
+      FROM ${sumsBy("start, term", "start IS NOT NULL")} GROUP BY start) s) AS "byStart",
     (SELECT COALESCE(json_agg(w), '[]') FROM (
       SELECT ${work}, json_object_agg(term, n) AS sums
       FROM ${sumsBy(`${work}, term`, "term NOT LIKE 'reviewer:%' AND term NOT LIKE 'wait:%'")}

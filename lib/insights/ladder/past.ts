@@ -41,11 +41,15 @@ export async function rungsOf(
     .rows;
 }
 
+/**
+ * The planner takes a rung for smaller than its limit, and so would fetch all of a busy one and sort
+ * it. With a limit that it cannot see, it reads the index in order.
+ */
 const runs = (from: string, where: string): string => `(
   SELECT COALESCE(json_agg(json_build_array(id, date_part('epoch', "createdAt") * 1000, figures)
     ORDER BY "createdAt" DESC), '[]')
   FROM (SELECT id, "createdAt", figures FROM ${from} s WHERE ${ofRung} AND ${where}
-    ORDER BY "createdAt" DESC LIMIT ${mostRuns}) s)`;
+    ORDER BY "createdAt" DESC LIMIT (SELECT ${mostRuns})) s)`;
 
 const pastQuery = `
   WITH troubled AS MATERIALIZED (SELECT id, "agentId", type, environment, "createdAt", figures
