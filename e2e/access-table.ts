@@ -109,7 +109,8 @@ export const table: Row[] = [
   row("GET /inbox/rows", reviewer, (w) => w.pending()).listing(headline),
   row("GET /inbox/events", signedIn).showing("data: changed"),
   row("GET /proposals/[id]", readers, (w) => w.pending()).showing(detail),
-  row("GET /insights", signedIn).showing("Insights"),
+  // The word is in both leads: that for figures, and that for an admin's routes.
+  row("GET /insights", signedIn).showing("nobody"),
   row("GET /history", readers).listing(headline),
   row("GET /history/changes", ["auditor", "admin"]).showing("By or about"),
   row("GET /history/access", ["auditor", "admin"]).showing("Who can change all this"),
