@@ -84,7 +84,7 @@ test("an agent earns a rule, loses it with its model, and earns it again", async
   await meetCriteria(page);
 
   await expect(suggestion).toContainText("when Amount is at most $20.00");
-  await expect(suggestion).toContainText("It puts no limit on order.");
+  await expect(suggestion).toContainText("It puts no limit on order and the target.");
   await expect(suggestion).toContainText("It would have saved 5 of 5 questions.");
   expect(await barriersOn(page)).toEqual([]);
   const rungUrl = page.url();

@@ -1,5 +1,5 @@
 import { Countersign } from "@countersign/sdk";
-import { expect } from "vitest";
+import { expect, vi } from "vitest";
 import { addDemoData } from "@/cli/demo-data";
 import { sampleMonth } from "@/cli/demo-history/month";
 import { roster } from "@/examples/agents/roster";
@@ -18,6 +18,9 @@ import { loadSetting, planRule } from "@/lib/rules/plan";
 import { loadRules } from "@/lib/rules/rulebook";
 import { sql } from "./fixtures";
 import { eventually, test } from "./sdk-fixtures";
+
+// Two of these play a whole month through the gate.
+vi.setConfig({ testTimeout: 180_000 });
 
 const distinct = (values: unknown[]) => [...new Set(values)].sort();
 

@@ -19,12 +19,14 @@ export const test = base.extend({
   ladder: async ({ agent, reviewer }, use) => {
     let [seconds, order] = [0, 0];
     const wait = (more) => travel((seconds += more) / 3600);
-    const request = ({ amount = "10.00", params = {}, ...rest } = {}) => ({
-      action: {
-        type: rungName.type,
-        target: { type: "order", id: String(++order) },
-        params: { amount, currency: "USD", ...params },
-      },
+    const request = ({
+      amount = "10.00",
+      params = {},
+      type = rungName.type,
+      target = { type: "order", id: String(++order) },
+      ...rest
+    } = {}) => ({
+      action: { type, target, params: { amount, currency: "USD", ...params } },
       ...{ profile, facts: {}, ...rest },
     });
     /** Proposes, and gives what ends the run. Unless told otherwise, the reviewer approves. */

@@ -2,13 +2,16 @@ import { describe, expect } from "vitest";
 import { addAgentKey } from "@/lib/agents/manage-keys";
 import { checkSpot, drawSpotCheck } from "@/lib/gate/spot-check";
 import { acceptSuggestion, recordRollback } from "@/lib/insights/ladder/change-rung";
+import { evidenceOf } from "@/lib/insights/ladder/evidence";
 import { listLadder } from "@/lib/insights/ladder/list";
 import { openRung } from "@/lib/insights/ladder/rung";
+import { thresholdsInput } from "@/lib/insights/ladder/thresholds";
 import { operator, system } from "@/lib/platform/audit";
 import { changeAsPerson, changeProposal } from "@/lib/proposals/change";
 import { contentOf } from "@/lib/proposals/contents";
 import { reportIncident, reportRecovery } from "@/lib/proposals/incidents";
 import { reviewRule } from "@/lib/rules/store";
+import { erasePart } from "./erase-part";
 import { describeType, newPerson, sql, writeRoute, writeRule } from "./fixtures";
 import { profile, refundType, rungName, test } from "./ladder-fixtures";
 import { rawAgent } from "./raw-agent";
@@ -69,6 +72,34 @@ describe("evidence", () => {
     const { evidence, level } = await ladder.open();
     expect(evidence).toMatchObject({ spotChecks: 2, trials: 2, answers: { accepted: 1 } });
     expect([level, (await ladder.ask()).status]).toEqual(["ask", "pending"]);
+  });
+
+  test("erasure takes a run's credit, and leaves its blame", async ({ ladder }) => {
+    await ladder.prepare();
+    const erased = [await ladder.run({ answer: "reject" }), await ladder.run()];
+    await ladder.runs(5);
+    for (const proposal of erased) await erasePart(proposal, "content");
+    expect(await ladder.open()).toMatchObject({ clean: 5, trials: 6, ready: false });
+  });
+
+  test("an incident counts even where a rule allowed the run", async ({ ladder, reviewer }) => {
+    await ladder.prepare();
+    await ladder.runs(5);
+    await writeRule({ type: rungName.type });
+    const { id } = await ladder.run();
+    expect(await ladder.open()).toMatchObject({ clean: 5, trials: 5, ready: true });
+    await reportIncident(reviewer, { id, severity: "major", note: "Wrong order" });
+    expect(await ladder.open()).toMatchObject({ clean: 5, trials: 6, ready: false });
+  });
+
+  test("a flood of later proposals hides no reviewed run's cost or score", () => {
+    const run = (n, figures?) => ({ id: `${n}`, at: new Date(n), profile: "p", ...figures });
+    const dear = run(1, { answer: "accepted", outcome: "succeeded", cost: 90, score: 0.1 });
+    const latest = Array.from({ length: 500 }, (_, n) => run(501 - n));
+    const past = { from: new Date(0), reviewed: [dear], latest, incidents: [] };
+    expect(evidenceOf(past, null, thresholdsInput.parse({}))).toMatchObject({
+      ...{ cost: { most: 90 }, score: { reported: 1 } },
+    });
   });
 
   test("a change in amounts or destinations shows as drift", async ({ ladder }) => {
@@ -184,18 +215,19 @@ describe("an earned rule", () => {
     }));
     const { suggestion } = await ladder.open();
     expect(suggestion).toMatchObject({
-      free: ["memo", "token", "what is in items"],
+      free: ["memo", "token", "what is in items", "the target"],
       draft: {
         when: [
           { field: "params.amount", op: "lte", value: "9.00" },
           { field: "params.currency", op: "eq", value: "USD" },
           { field: "params.items.length", op: "lte", value: 2 },
-          { field: "facts.checks", op: "eq", value: "passed" },
           { field: "target.type", op: "eq", value: "order" },
+          { field: "facts.checks", op: "eq", value: "passed" },
         ],
         pin: { profile },
       },
     });
+    expect(suggestion.sentence).toContain("the length of items is at most 2");
     expect(JSON.stringify(suggestion)).not.toContain("hunter2");
     const usual = { amount: "2.00", facts: { checks: "passed" }, params: { items: [1] } };
     expect((await ladder.ask(usual)).status).toBe("pending");
@@ -207,6 +239,22 @@ describe("an earned rule", () => {
     expect(await statusOf({ amount: "9.01" })).toBe("pending");
     expect(await statusOf({ params: { items: [], rare: true } })).toBe("pending");
     expect(await ladder.open()).toMatchObject({ level: "allowed", suggestion: undefined });
+  });
+
+  test("keeps to the target and the plain numbers that people saw", async ({ ladder }) => {
+    await ladder.prepare();
+    const call = (params, id = "sandbox") => ({
+      target: { type: "account", id },
+      params: { user: 42, replicas: 4, ...params },
+    });
+    await ladder.runs(6, (n) => call({ replicas: n + 3 }));
+    await ladder.accept();
+    const statusOf = async (...given) =>
+      (await ladder.ask({ amount: "9.00", ...call(...given) })).status;
+    expect(await statusOf({}, "treasury")).toBe("pending");
+    expect(await statusOf({ user: 1 })).toBe("pending");
+    expect(await statusOf({ replicas: 0 })).toBe("pending");
+    expect(await statusOf({})).toBe("approved");
   });
 
   test("has the budget of the busiest 24 hours, whatever their dates", async ({ ladder }) => {
@@ -325,6 +373,16 @@ describe("an earned rule", () => {
     await ladder.runs(2);
     await expect(acceptSuggestion(reviewer, seen)).resolves.toBe(seen.draft.name);
   });
+});
+
+test("a ready rung leads the first page, however many are busier", async ({ ladder, reviewer }) => {
+  await ladder.prepare();
+  await ladder.set({ runs: 1, cleanPercent: 20 });
+  await ladder.runs(2);
+  await ladder.runs(48, (n) => ({ type: `a.busy${n % 24}`, answer: "reject" }));
+  const [first, second] = [await listLadder(reviewer), await listLadder(reviewer, { page: 2 })];
+  expect(first.rows[0]).toMatchObject({ ...rungName, ready: true });
+  expect([first.rows.length, second.rows.length, first.pages]).toEqual([24, 1, 2]);
 });
 
 test("a level is what the rules and routes say", async ({ ladder, reviewer }) => {

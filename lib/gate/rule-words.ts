@@ -42,7 +42,9 @@ const actionWords: Record<string, string> = {
   params: "the whole of the params",
 };
 
-function nameIn(type: Definition, path: string): string {
+export function nameIn(type: Definition, path: string): string {
+  const [, list] = /^(.+\..+)\.length$/.exec(path) ?? [];
+  if (list && !type.fields?.[path]) return `the length of ${nameIn(type, list)}`;
   const name = nameOf(type, path);
   return actionWords[path] ?? (path.startsWith("facts.") ? `the fact “${name}”` : name);
 }

@@ -77,7 +77,7 @@ export async function assess(work: Work[]): Promise<Assessment[]> {
 
   async function assessOne(one: Work, index: number): Promise<Assessment> {
     const { agent, agentId, type, environment } = one;
-    const past = pasts[index] ?? { reviewed: [], latest: [], incidents: [] };
+    const past = pasts[index] ?? { from: now, reviewed: [], latest: [], incidents: [] };
     const request = requests.get(lastIds[index] ?? "");
     const caller = request && pinOf(request);
     const actionType = await actionTypeOf({ type, typeId: versions.get(type)?.id ?? null });

@@ -5,6 +5,7 @@ import type { Condition } from "@/lib/gate/condition-words";
 import { isDecimal, orderOf, totalOf } from "@/lib/gate/decimal";
 import type { Json } from "@/lib/gate/json";
 import type { Budget, RuleDefinition } from "@/lib/gate/rule";
+import { nameIn } from "@/lib/gate/rule-words";
 import { inUsualCurrency, quantile, valueIn, type Call } from "./calls";
 
 /** The largest tenth of amounts and lists stays with people. */
@@ -12,7 +13,7 @@ const usualShare = 0.9;
 const mostChoices = 5;
 
 export interface Bounds extends Pick<RuleDefinition, "when" | "onlyParams" | "budget"> {
-  /** What may be anything: params that differed too much to be limited, and the items of lists. */
+  /** What may be anything: params and targets that differed too much to be limited, and the items of lists. */
   free: string[];
   /** Those of them that are commands, code or patches, which no evidence makes safe. */
   unbounded: string[];
@@ -20,7 +21,7 @@ export interface Bounds extends Pick<RuleDefinition, "when" | "onlyParams" | "bu
 
 const byValue = (a: Json, b: Json): number => orderOf(a, b) ?? 0;
 
-/** An id says which, and not how much. */
+/** A number that the type does not call an amount. An id says which, and not how much. */
 function isQuantity(calls: Call[], type: Definition, path: string): boolean {
   const isNumber = (call: Call): boolean => {
     const value = valueIn(call, path);
@@ -29,13 +30,11 @@ function isQuantity(calls: Call[], type: Definition, path: string): boolean {
       (typeof value === "string" && isDecimal(value) && value.includes("."));
     return looksIt && String(value) !== valueIn(call, "target.id");
   };
-  return (
-    isAmount(type.fields?.[path] ?? {}) || (!type.identity?.includes(path) && calls.every(isNumber))
-  );
+  return !type.identity?.includes(path) && calls.every(isNumber);
 }
 
 /** `calls` all have this field. */
-function limitOn(calls: Call[], type: Definition, field: string): Condition | undefined {
+function limitsOn(calls: Call[], type: Definition, field: string): Condition[] {
   const seen = calls.flatMap(({ fields }) => fields.get(field) ?? []);
   const values = seen.flatMap((one) => ("value" in one ? [one.value] : []));
   const lengths = seen.flatMap((one) => ("length" in one ? one.length : []));
@@ -43,16 +42,22 @@ function limitOn(calls: Call[], type: Definition, field: string): Condition | un
     "opaque" in one && one.opaque !== "secret" ? one.opaque : [],
   );
   const [amounts, choices] = [values.filter(isDecimal), [...new Set(values)]];
-  if (lengths.length > values.length)
-    return { field: `${field}.length`, op: "lte", value: quantile(lengths, usualShare, byValue) };
-  if (amounts.length > 0 && isQuantity(calls, type, field))
-    return { field, op: "lte", value: quantile(amounts, usualShare, byValue) };
+  const ceiling = (sizes: Json[], path = field): Condition => ({
+    ...{ field: path, op: "lte", value: quantile(sizes, usualShare, byValue) },
+  });
+  if (lengths.length > values.length) return [ceiling(lengths, `${field}.length`)];
+  if (amounts.length > 0 && isAmount(type.fields?.[field] ?? {})) return [ceiling(amounts)];
   if (prints.length === seen.length && new Set(prints).size === 1)
-    return { field, op: "fingerprint", value: prints[0] };
-  if (values.length < seen.length || choices.length > mostChoices) return undefined;
-  if (choices.length === 1) return { field, op: "eq", value: choices[0] };
+    return [{ field, op: "fingerprint", value: prints[0] }];
+  if (values.length < seen.length) return [];
+  if (choices.length === 1) return [{ field, op: "eq", value: choices[0] }];
   // A few values in a few calls are no habit yet.
-  return choices.length * 3 <= values.length ? { field, op: "in", value: choices } : undefined;
+  if (choices.length <= mostChoices && choices.length * 3 <= values.length)
+    return [{ field, op: "in", value: choices }];
+  // Nothing says that less of a price, a port or a count of replicas is safer.
+  return isQuantity(calls, type, field)
+    ? [{ field, op: "gte", value: amounts.toSorted(byValue)[0] }, ceiling(amounts)]
+    : [];
 }
 
 /** Such as `checks: passed`. A number that never changed is more likely a version. */
@@ -99,20 +104,20 @@ export function boundsOf(clean: Call[], type: Definition): Bounds {
   const params = paths.filter(
     (path) => path.startsWith("params.") && having(path).length * 2 >= calls.length,
   );
-  const limits = new Map(params.map((path) => [path, limitOn(having(path), type, path)]));
-  const steady = paths.filter((path) => path.startsWith("facts.") || path === "target.type");
-  const when = [
-    ...[...limits.values()].flatMap((one) => one ?? []),
-    ...steadyFacts(calls, type, steady),
-  ];
-  const free = params.flatMap((path) => {
-    const limited = limits.get(path)?.field;
+  const target = ["target.type", "target.id"].filter((path) => paths.includes(path));
+  const limits = new Map(
+    [...params, ...target].map((path) => [path, limitsOn(having(path), type, path)]),
+  );
+  const facts = paths.filter((path) => path.startsWith("facts."));
+  const when = [...[...limits.values()].flat(), ...steadyFacts(calls, type, facts)];
+  const free = [...limits].flatMap(([path, [limit]]) => {
+    const limited = limit?.field;
     if (limited === path || type.fields?.[path]?.destination) return [];
-    return limited ? `what is in ${nameOf(type, path)}` : nameOf(type, path);
+    return limited ? `what is in ${nameOf(type, path)}` : nameIn(type, path);
   });
   const isProgram = (path: string): boolean =>
     ["command", "code", "patch"].includes(type.fields?.[path]?.show ?? "") &&
-    !["eq", "in", "fingerprint"].includes(limits.get(path)?.op ?? "");
+    !["eq", "in", "fingerprint"].includes(limits.get(path)?.[0]?.op ?? "");
   return {
     ...{ when, onlyParams: params, budget: budgetOf(calls, type, when) },
     free,

@@ -1,7 +1,7 @@
 import type { Recovery, Severity } from "@/lib/gate/incident-words";
 import type { Answer, Figures } from "@/lib/history/figures";
 import { leastClean } from "./confidence";
-import type { Thresholds } from "./thresholds";
+import { mostRuns, type Thresholds } from "./thresholds";
 
 export interface Run extends Figures {
   id: string;
@@ -10,6 +10,8 @@ export interface Run extends Figures {
 
 /** The past of one agent, action type and environment. Each list has the latest first. */
 export interface Past {
+  /** Only incidents are older. */
+  from: Date;
   /** Those that a person answered, beforehand or in a spot check. */
   reviewed: Run[];
   latest: Run[];
@@ -21,7 +23,7 @@ export interface Evidence {
   profile?: string;
   /** Only what came after this counts. */
   since?: { at: string; cause: "incident" | "earned" };
-  /** Reviewed runs that are left out because of those two. */
+  /** Reviewed runs that are left out because of those two, or of erasure. */
   setAside: number;
   runs: number;
   answers: Record<Answer, number>;
@@ -46,8 +48,8 @@ export const leastScores = 3;
 
 const meanOf = (numbers: number[]): number => numbers.reduce((a, b) => a + b, 0) / numbers.length;
 
-const wentBadly = ({ outcome = "succeeded", incident }: Run): boolean =>
-  outcome !== "succeeded" || incident !== undefined;
+const isBad = ({ answer = "accepted", outcome = "succeeded", incident }: Run): boolean =>
+  answer !== "accepted" || outcome !== "succeeded" || incident !== undefined;
 
 function countBy<Key extends string>(keys: Key[], found: (Key | undefined)[]): Record<Key, number> {
   const counts = keys.map((key) => [key, found.filter((one) => one === key).length]);
@@ -75,25 +77,40 @@ function sinceOf({ incidents }: Past, earnedAt: Date | null): Evidence["since"] 
   return starts.sort((a, b) => Date.parse(b.at) - Date.parse(a.at))[0];
 }
 
+/** Each once, the latest first. */
+const merged = (...lists: Run[][]): Run[] =>
+  [...new Map(lists.flat().map((run) => [run.id, run])).values()].sort((a, b) => +b.at - +a.at);
+
+/** Whoever reports an incident has judged that run, though a rule allowed it. */
+function judgedIn({ from, reviewed, incidents }: Past): Run[] {
+  const oldest = reviewed[mostRuns - 1]?.at ?? from;
+  return merged(
+    reviewed,
+    incidents.filter(({ at }) => at >= oldest),
+  );
+}
+
 /** What earned a rule is spent on it, so a wider one takes new evidence. */
 export function evidenceOf(past: Past, earnedAt: Date | null, thresholds: Thresholds): Evidence {
   const { incidents } = past;
   const profile = past.latest.find((run) => run.profile)?.profile;
   const since = sinceOf(past, earnedAt);
+  // An erased run may have had this profile, so it keeps its blame and loses its credit.
   const isFresh = (run: Run): boolean =>
-    profile !== undefined && run.profile === profile && !(since && run.at <= new Date(since.at));
-  const reviewed = past.reviewed.filter(isFresh);
-  const ran = past.latest.filter((run) => isFresh(run) && run.outcome);
+    (run.profile ? run.profile === profile : isBad(run)) &&
+    !(since && run.at <= new Date(since.at));
+  const judged = judgedIn(past);
+  const reviewed = judged.filter(isFresh);
+  // A flood of later proposals must not leave a run its credit, and hide its cost or score.
+  const ran = merged(past.latest, judged).filter((run) => isFresh(run) && run.outcome);
   const isHasty = ({ answer, readSeconds = 0 }: Run): boolean =>
     answer === "accepted" && readSeconds < thresholds.readSeconds;
   // Haste takes a run's credit away, and never its blame.
-  const bad = reviewed.filter((run) => run.answer !== "accepted" || wentBadly(run));
-  const clean = reviewed.filter(
-    (run) => run.answer === "accepted" && run.outcome && !wentBadly(run) && !isHasty(run),
-  );
+  const bad = reviewed.filter(isBad);
+  const clean = reviewed.filter((run) => run.outcome && !isBad(run) && !isHasty(run));
   const costs = ran.flatMap(({ cost }) => cost ?? []);
   return {
-    ...{ profile, since, setAside: past.reviewed.length - reviewed.length, runs: ran.length },
+    ...{ profile, since, setAside: judged.length - reviewed.length, runs: ran.length },
     answers: countBy(
       ["accepted", "narrowed", "revised", "rejected"],
       reviewed.filter((run) => !isHasty(run)).map(({ answer }) => answer),

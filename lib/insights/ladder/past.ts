@@ -63,10 +63,14 @@ const pastQuery = `
 export async function pastsOf(rungs: RungKey[], now: Date): Promise<Past[]> {
   type Stored = [id: string, at: number, figures: object][];
   const values = [JSON.stringify(rungs), oldest(now), [term.had("incident")]];
-  const { rows } = await runtime().pool.query<Record<keyof Past, Stored>>(pastQuery, values);
+  const { rows } = await runtime().pool.query<Record<Exclude<keyof Past, "from">, Stored>>(
+    pastQuery,
+    values,
+  );
   const read = (stored: Stored): Run[] =>
     stored.map(([id, at, figures]) => ({ ...figures, id, at: new Date(Math.round(at)) }));
   return rows.map(({ reviewed, latest, incidents }) => ({
+    from: oldest(now),
     ...{ reviewed: read(reviewed), latest: read(latest), incidents: read(incidents) },
   }));
 }
