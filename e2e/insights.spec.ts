@@ -51,3 +51,21 @@ test("an owner finds hasty approvals, the numbers behind them, and the proposals
   await expect(admin.getByText("An admin sees the routes that lead to nobody")).toBeVisible();
   await expect(admin.getByText(type)).toHaveCount(0);
 });
+
+test("work that is often refused leads to a draft that denies just that work", async ({
+  account,
+  agent,
+  reviewer: page,
+}) => {
+  const type = unique("billing.waive");
+  const viewer = (await findViewer({ email: account.email }))!;
+  for (let n = 0; n < 10; n++) {
+    const { id, digest } = await agent.propose({ action: anAction({ n }, type) });
+    await decide(viewer, { id, digest, kind: "request_revision", reasons: ["tone"] });
+  }
+  await page.goto(`/insights?agent=${agent.name}`);
+  await page.getByRole("link", { name: "Write a rule" }).click();
+  await expect(page.getByRole("region", { name: "In plain words" })).toContainText(
+    `Never let ${agent.name} run ${type} in production.`,
+  );
+});

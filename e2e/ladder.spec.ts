@@ -4,7 +4,16 @@ import { saveActionTypes } from "@/lib/action-types/save";
 import { findViewer } from "@/lib/people/standing";
 import { operator } from "@/lib/platform/audit";
 import { decide } from "@/lib/proposals/decide";
-import { barriersOn, button, expect, newAccount, packetOf, test, unique } from "./fixtures";
+import {
+  anAction,
+  barriersOn,
+  button,
+  expect,
+  newAccount,
+  packetOf,
+  test,
+  unique,
+} from "./fixtures";
 
 /** An agent that gives credit through a guarded tool, under whichever model it is told to use. */
 async function creditor(agent, account, fields = {}) {
@@ -142,4 +151,26 @@ test("commands that differ earn no rule, and the page says why", async ({
   await meetCriteria(page);
   await expect(page.getByRole("article")).toContainText("no rule can bound this work");
   await expect(button(page, "Accept")).toBeHidden();
+});
+
+test("a long ladder has pages, and a reviewer who owns nothing has none", async ({
+  reviewer: page,
+  agent,
+  browserOf,
+}) => {
+  const stem = unique("ladder.step");
+  const proposals = [];
+  for (let n = 0; n < 25; n++)
+    proposals.push(await agent.propose({ action: anAction({}, `${stem}.${n}`) }));
+  const rows = page.getByRole("list", { name: "Rungs" }).getByRole("listitem");
+  await page.goto(`/insights/ladder?agent=${agent.name}`);
+  await expect(rows).toHaveCount(24);
+  await page.getByRole("link", { name: "Next" }).click();
+  await expect(page).toHaveURL(`/insights/ladder?agent=${agent.name}&page=2`);
+  await expect(rows).toHaveCount(1);
+  for (const { id } of proposals) await agent.call("POST", `/proposals/${id}/withdraw`);
+
+  const other = await browserOf(await newAccount(["reviewer"]));
+  await other.goto("/insights/ladder");
+  await expect(other.getByText("The ladder is for owners")).toBeVisible();
 });

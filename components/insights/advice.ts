@@ -4,6 +4,7 @@ import { refused, thresholds, type Finding } from "@/lib/insights/findings";
 import type { Insights, WorkFigures } from "@/lib/insights/open-insights";
 import { editorUrl } from "../action-types/editor-url";
 import { rungUrl } from "../ladder/ladder-url";
+import { denyRuleUrl } from "../rules/rule-url";
 import { counted, spanOf } from "../ui/words";
 import { historyOf, workFilter } from "./links";
 import { bandWords, figure, reasonWords, share } from "./words";
@@ -122,7 +123,7 @@ export function adviceOn(finding: Finding, insights: Insights, roles: Role[]): A
         tone: "warn",
         sentence: `Reviewers refused ${named(work)} ${figure(refused(work))} times out of ${figure(work.answered)}.`,
         detail: `${why}A rule could deny these before anyone is asked. Shown from ${percent}% of ${least} or more answers.`,
-        ...{ steps: [{ name: "Write a rule", href: "/rules/edit", open }], history },
+        ...{ steps: [{ name: "Write a rule", href: denyRuleUrl(work), open }], history },
       };
     }
     case "alwaysApproved":

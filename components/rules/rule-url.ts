@@ -1,3 +1,4 @@
+import type { RungName } from "@/lib/insights/ladder/rung";
 import type { RuleSummary } from "@/lib/policy/rule-summary";
 import { rungUrl } from "../ladder/ladder-url";
 
@@ -8,6 +9,10 @@ export const editRuleUrl = (name: string): string => `/rules/edit?name=${encodeU
 
 /** Opens a draft that is pinned to this proposal's action. */
 export const ruleFromUrl = (proposalId: string): string => `/rules/edit?from=${proposalId}`;
+
+/** Opens a draft that denies this work. */
+export const denyRuleUrl = ({ agent, type, environment }: RungName): string =>
+  `/rules/edit?${new URLSearchParams({ agent, type, environment }).toString()}`;
 
 /** Where a regressed rule is earned again, if it was earned and the viewer may look there. */
 export function rungOf(regression: RuleSummary["regression"]): string | undefined {

@@ -26,8 +26,11 @@ export interface OpenedRule {
   choices: Record<"agents" | "types" | "tags" | "owners", string[]> & { anyAgent: boolean };
 }
 
-/** A stored rule by its name, or a proposal that the viewer has read, with its type's secrets. */
-export type Source = { name?: string } | { snapshot: Snapshot; type: Definition };
+/** A stored rule by its name, work to deny, or a proposal that the viewer has read, with its type's secrets. */
+export type Source =
+  | { name?: string }
+  | { deny: Record<"agent" | "type" | "environment", string> }
+  | { snapshot: Snapshot; type: Definition };
 
 /** With no source, it is a new rule with cautious terms. Nothing is stored by opening. */
 export async function openRule(viewer: Viewer, source: Source = {}): Promise<OpenedRule> {
@@ -66,6 +69,10 @@ export async function openRule(viewer: Viewer, source: Source = {}): Promise<Ope
     const { draft, loosenings } = pinnedDraft(source.snapshot, source.type);
     const pinned = { proposalId: proposal.id, loosenings };
     return { ...fresh, draft: { ...draft, owner: viewer.email }, pinned };
+  }
+  if ("deny" in source) {
+    const draft: RuleInput = { name: "", effect: "deny", owner: viewer.email, pin: [] };
+    return { ...fresh, draft: { ...draft, ...source.deny } };
   }
   if (source.name === undefined) {
     const draft: RuleInput = {

@@ -15,9 +15,11 @@ import { openProposal } from "@/lib/proposals/open";
 export const metadata: Metadata = { title: "Rule editor" };
 
 const given = z.coerce.string().optional();
-const query = z.object({ name: given, from: given });
+const query = z.object({ name: given, from: given, agent: given, type: given, environment: given });
 
-async function open(viewer: Viewer, { name, from }: z.output<typeof query>): Promise<OpenedRule> {
+async function open(viewer: Viewer, asked: z.output<typeof query>): Promise<OpenedRule> {
+  const { name, from, agent, type, environment } = asked;
+  if (agent && type && environment) return openRule(viewer, { deny: { agent, type, environment } });
   if (from === undefined) return openRule(viewer, { name });
   const snapshot = await readProposal(viewer, from);
   const opened = await openRule(viewer, { snapshot, type: await keeperOfSecrets(snapshot) });
