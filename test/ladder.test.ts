@@ -362,6 +362,9 @@ describe("an earned rule", () => {
     const stranger = await newPerson("stranger", ["owner", "reviewer", "admin"]);
 
     expect(await openRung(auditor, rungName)).toMatchObject({ ready: true, mayChange: false });
+    expect(await sql(`SELECT "actorId" FROM events WHERE type = 'rung.opened'`)).toEqual([
+      { actorId: auditor.id },
+    ]);
     await expect(acceptSuggestion(auditor, seen)).rejects.toThrow("Only the agent's owner");
     await expect(recordRollback(auditor, { ...rungName, note: "x" })).rejects.toThrow("Only");
     await expect(openRung(stranger, rungName)).rejects.toThrow("not yours");

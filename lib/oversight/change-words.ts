@@ -289,6 +289,10 @@ const words: Words = {
   ],
   "receipt.exported": ["exports", () => "downloaded a proposal’s receipt"],
   "access.exported": ["exports", () => "downloaded the access review"],
+  "rung.opened": [
+    "openings",
+    (d, { name }) => `opened the evidence on ${name(d.agentId)} for ${d.type} in ${d.environment}`,
+  ],
   "content.opened": [
     "openings",
     (d) =>

@@ -55,6 +55,7 @@ export interface Recorded {
   "rule.earned": { ruleId: string; version: number };
   "thresholds.set": OfRung & Changed;
   "rollback.tested": OfRung;
+  "rung.opened": OfRung;
   "route.saved": { name: string; version: number };
   "connector.saved": OfConnector & Changed<string> & { credentialSet: boolean };
   "connector.removed": OfConnector & Changed<string>;

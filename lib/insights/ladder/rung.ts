@@ -7,6 +7,7 @@ import type { Pin } from "@/lib/gate/rule";
 import { describeRule } from "@/lib/gate/rule-words";
 import { namesOf } from "@/lib/people/names";
 import type { Viewer } from "@/lib/people/standing";
+import { audited } from "@/lib/platform/audit";
 import { Fault } from "@/lib/platform/fault";
 import { catalogueFor } from "@/lib/rules/catalogue";
 import type { RuleInput } from "@/lib/rules/rule-input";
@@ -87,6 +88,12 @@ async function suggestionOf(
 export async function openRung(viewer: Viewer, name: RungName): Promise<Rung> {
   const a = await assessOne(await workNamed(viewer, name));
   const { agentId, actionType, past, evidence, stored, caller, thresholds } = a;
+  const mayChange = owns(viewer, a.agent);
+  // The profile, the drift and a suggestion's limits all come from content.
+  if (!mayChange && past.latest.length > 0) {
+    const { type, environment } = a;
+    await audited(viewer, (_, record) => record("rung.opened", { agentId, type, environment }));
+  }
   const clean = a.ready ? past.reviewed.filter(({ id }) => evidence.cleanIds.includes(id)) : [];
   const [cleanCalls, latestCalls, names] = await Promise.all([
     callsOf(clean.slice(0, mostCalls), agentId, actionType),
@@ -104,6 +111,6 @@ export async function openRung(viewer: Viewer, name: RungName): Promise<Rung> {
       ? { at: at.toISOString(), by: names.get(by ?? "") ?? "", note: note ?? "" }
       : undefined,
     suggestion: ready ? await suggestionOf(viewer, a, bounds) : undefined,
-    mayChange: owns(viewer, a.agent),
+    mayChange,
   };
 }
