@@ -198,7 +198,8 @@ test("the page and its actions admit only those entitled, and a draft uncovers n
   expect(await replay(auditor, saving)).toContain("needs the owner or admin role");
   for (const page of [auditor, reviewer]) {
     const preview = await replay(page, previewing);
-    expect(preview).toContain("the-user");
+    // A preview would show an auditor content with no record of that.
+    expect(preview.includes("the-user")).toBe(page === reviewer);
     expect(preview).not.toContain("the-secret");
   }
   const stranger = await browserOf(await newAccount(["owner"]));

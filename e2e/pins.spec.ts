@@ -156,10 +156,12 @@ test("an approval records the time that its packet was visible, across a reload"
   agent,
 }) => {
   const { id } = await agent.propose(call());
-  await runtime().db.proposal.update({
-    where: { id },
-    data: { createdAt: new Date(Date.now() - 7_200_000) },
-  });
+  const age = (hours: number) =>
+    runtime().pool.query(
+      `UPDATE proposals SET "createdAt" = "createdAt" - $2 * interval '1 hour' WHERE id = $1`,
+      [id, hours],
+    );
+  await age(2);
   const setVisibility = (value: string) =>
     page.evaluate((value) => {
       Object.defineProperty(document, "visibilityState", { value, configurable: true });
@@ -180,4 +182,6 @@ test("an approval records the time that its packet was visible, across a reload"
   await expect(page.getByRole("article", { name: "Record" })).toContainText(
     /On screen\s*7 minutes\s*They said\s*I did not need to be asked/,
   );
+  // Or the log, which other tests verify, would show this change.
+  await age(-2);
 });
