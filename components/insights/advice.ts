@@ -74,7 +74,7 @@ export function adviceOn(finding: Finding, insights: Insights, roles: Role[]): A
       return {
         tone: "bad",
         sentence: `${name} gave ${figure(hasty)} of ${figure(accepted)} approvals in under ${hastySeconds} seconds.`,
-        detail: `That is too fast to have read them. Let a rule take the routine ones, or ask a second person. Shown from ${percent}% of ${least} or more approvals.`,
+        detail: `That is too fast to have read them. Let a rule take the routine ones, or ask a second person. Flagged at ${percent}% of ${least} or more approvals.`,
         ...{ steps: [ladder, routes], history },
       };
     }
@@ -82,7 +82,7 @@ export function adviceOn(finding: Finding, insights: Insights, roles: Role[]): A
       return {
         tone: "warn",
         sentence: `${finding.reviewer.name} approved all ${figure(finding.reviewer.answered)} proposals that they answered.`,
-        detail: `Either these need no person, or they need a closer look. Shown from ${thresholds.neverRefuses.least} answers.`,
+        detail: `Either these need no person, or they need a closer look. Flagged at ${thresholds.neverRefuses.least} answers.`,
         ...{ steps: [ladder, routes], history },
       };
     case "overloaded": {
@@ -91,7 +91,7 @@ export function adviceOn(finding: Finding, insights: Insights, roles: Role[]): A
       return {
         tone: "warn",
         sentence: `${reviewer.name} answered ${figure(reviewer.answered)} proposals, and the other reviewers ${figure(Math.round(others))} on average.`,
-        detail: `Spread the load, or ask less. Shown from ${least} answers and ${times} times the others' average.`,
+        detail: `Spread the load, or ask less. Flagged at ${least} answers and ${times} times the others' average.`,
         ...{ steps: [routes, ladder], history },
       };
     }
@@ -101,7 +101,7 @@ export function adviceOn(finding: Finding, insights: Insights, roles: Role[]): A
       return {
         tone: "warn",
         sentence: `${figure(expired)} of the ${figure(asked)} proposals that asked a person expired undecided.`,
-        detail: `Reviewers may not be hearing of them. A route can also escalate. Shown from ${least} expiries and ${percent}%.`,
+        detail: `Reviewers may not be hearing of them. A route can also escalate. Flagged at ${least} expiries and ${percent}%.`,
         steps: [notifications, routes],
         history: historyOf(insights, { outcome: "expired" }),
       };
@@ -122,7 +122,7 @@ export function adviceOn(finding: Finding, insights: Insights, roles: Role[]): A
       return {
         tone: "warn",
         sentence: `Reviewers refused ${named(work)} ${figure(refused(work))} times out of ${figure(work.answered)}.`,
-        detail: `${why}A rule could deny these before anyone is asked. Shown from ${percent}% of ${least} or more answers.`,
+        detail: `${why}A rule could deny these before anyone is asked. Flagged at ${percent}% of ${least} or more answers.`,
         ...{ steps: [{ name: "Write a rule", href: denyRuleUrl(work), open }], history },
       };
     }
@@ -130,14 +130,14 @@ export function adviceOn(finding: Finding, insights: Insights, roles: Role[]): A
       return {
         tone: "accent",
         sentence: `Reviewers approved ${named(finding.work)} all ${figure(finding.work.answered)} times.`,
-        detail: `It may have earned a rule. Shown from ${thresholds.alwaysApproved.least} answers.`,
+        detail: `It may have earned a rule. Flagged at ${thresholds.alwaysApproved.least} answers.`,
         ...{ steps: [rungStep(finding.work)], history },
       };
     case "needless":
       return {
         tone: "accent",
         sentence: `Reviewers said ${figure(finding.work.needless)} times that they need not have been asked about ${named(finding.work)}.`,
-        detail: `A rule could spare them. Shown from ${thresholds.needless.least} times.`,
+        detail: `A rule could spare them. Flagged at ${thresholds.needless.least} times.`,
         ...{ steps: [rungStep(finding.work)], history },
       };
     case "oftenChanged": {
@@ -146,7 +146,7 @@ export function adviceOn(finding: Finding, insights: Insights, roles: Role[]): A
       return {
         tone: "accent",
         sentence: `Reviewers changed ${field.name} in ${share(field.count, work.answered)} of their answers to ${named(work)}.`,
-        detail: `Correct the agent, or limit the field in its action type. Shown from ${least} times and ${percent}%.`,
+        detail: `Correct the agent, or limit the field in its action type. Flagged at ${least} times and ${percent}%.`,
         steps: [
           { name: "Edit the action type", href: editorUrl(work.type), open: work.mayEditType },
         ],

@@ -159,7 +159,9 @@ export function Bars<Row>({
         ))}
       </ul>
       {rows.length > most && (
-        <p className="text-sm text-soft">The numbers have {figure(rows.length - most)} more.</p>
+        <p className="text-sm text-soft">
+          And {figure(rows.length - most)} more, in the numbers below.
+        </p>
       )}
       <Numbers {...table} columns={[...series, ...columns]} />
     </>
