@@ -19,13 +19,15 @@ await findOrInstallNginx();
 
 const test = base.extend({
   /** A second node behind nginx, whose public port no forwarded header names. */
-  publicUrl: async ({ service }, use) => {
+  publicUrl: async ({ service, page }, use) => {
     const port = await freePort();
     const url = `https://localhost:${port}`;
     const inner = await startService(service.databaseUrl, { COUNTERSIGN_URL: url });
     try {
       const nginx = await startNginx(port, inner.port);
       await use(url);
+      // An open page would go on fetching, and complain once nginx has gone.
+      await page.close();
       const log = await nginx.log();
       await nginx.stop();
       expect(log).not.toMatch(/\[(error|crit|emerg)\]/);
