@@ -26,7 +26,7 @@ const anyOf = (items: string[]): string =>
   new Intl.ListFormat("en", { type: "disjunction" }).format(items);
 const allOf = (items: string[]): string => new Intl.ListFormat("en").format(items);
 
-const count = (number: number, thing: string): string =>
+export const count = (number: number, thing: string): string =>
   `${number.toLocaleString("en")} ${thing}${number === 1 ? "" : "s"}`;
 
 /** "24h" is "24 hours". */

@@ -1,3 +1,5 @@
+import { count } from "@/lib/gate/rule-words";
+import { inUtc } from "@/lib/notifications/message";
 import type { Recorded } from "@/lib/platform/recorded";
 import type { Kind } from "./change-kinds";
 import type { Versions } from "./stored-versions";
@@ -25,9 +27,6 @@ type Words = {
 
 const also = (happened: boolean | undefined, what: string): string =>
   happened ? `, and ${what}` : "";
-const count = (number: number, thing: string): string =>
-  `${number.toLocaleString("en")} ${thing}${number === 1 ? "" : "s"}`;
-const inUtc = (at: string): string => `${at.slice(0, 16).replace("T", " ")} UTC`;
 const channel = ({ kind, host }: Listed["channel.enabled"]): string =>
   `the ${kind} channel at ${host}`;
 const connector = ({ type, environment }: Listed["connector.tried"]): string =>
@@ -301,7 +300,8 @@ const words: Words = {
 
   "installation.restored": [
     "installation",
-    (d) => `restored a backup, which lost all from ${inUtc(d.from)} to ${inUtc(d.to)}`,
+    (d) =>
+      `restored a backup, which lost all from ${inUtc(new Date(d.from))} to ${inUtc(new Date(d.to))}`,
   ],
   "restore.acknowledged": [
     "installation",
@@ -317,7 +317,7 @@ const words: Words = {
   ],
   "signing_key.added": [
     "installation",
-    (d) => `added the signing key ${d.id}, which signs from ${inUtc(d.signsFrom)}`,
+    (d) => `added the signing key ${d.id}, which signs from ${inUtc(new Date(d.signsFrom))}`,
   ],
   "signing_key.withdrawn": ["installation", (d) => `withdrew the signing key ${d.id}`],
 };
